@@ -1,5 +1,4 @@
-//! The game model: a game file with its variants, language and rows resolved. Nothing above this
-//! module sees TOML or a unit.
+//! The game model: a game file with its variants, language and rows resolved.
 //!
 //! Reading goes in three steps:
 //!
@@ -180,7 +179,6 @@ impl Game {
             names: expression_names(&rules, &players),
             max_players: *players.end(),
             pieces_left: rows::PIECE_LIMIT,
-            warnings: Findings::default(),
             has_script: root
                 .get("rules")
                 .is_some_and(|rules| rules.get("script").is_some()),
@@ -196,8 +194,7 @@ impl Game {
             }
         }
         let rows_without_copies = context.rows_without_copies;
-        let mut warnings = context.warnings;
-        warnings.extend(worksheets::unread(&context.workbooks));
+        let mut warnings = worksheets::unread(&context.workbooks);
         if components.is_empty() && findings.is_empty() {
             let hint = "add a [deck.NAME], [token.NAME] or [board.NAME] whose `count` is not 0";
             findings.push(
@@ -303,7 +300,7 @@ impl Game {
         design::apply(&mut game, findings);
         images::use_backs(&mut game);
         let unwanted = about.without.read(findings).unwrap_or_default();
-        words::take_out_sentences(&mut game.components, &mut game.aliases, &unwanted);
+        words::take_out_sentences(&mut game, &unwanted);
         if let Some(kit) = &kit {
             kit::check_fit(&mut game, kit, findings);
         }

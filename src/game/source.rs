@@ -8,6 +8,8 @@ use std::path::Path;
 use std::str::FromStr;
 use std::sync::{Arc, Mutex};
 
+use indexmap::IndexSet;
+
 use super::file::FileKeys;
 use super::kit::{self, Kit, make_room};
 use super::path::{path_keys, quote_key, split_setting};
@@ -87,7 +89,7 @@ impl Setting {
     /// As it is typed in a shell.
     pub fn flag(&self) -> String {
         let text = format!("{}={}", self.path, self.value);
-        if text.contains([' ', '"', '[', '{', '\'']) {
+        if text.contains(|c: char| !c.is_alphanumeric() && !"._-=/,+:@%#".contains(c)) {
             format!("--set '{}'", text.replace('\'', "'\\''"))
         } else {
             format!("--set {text}")
@@ -223,9 +225,9 @@ impl GameSource {
 
     /// The names of the file's variants.
     pub fn variants(&self) -> Vec<&str> {
-        self.root
-            .get("variants")
-            .into_iter()
+        let layers = [&self.root].into_iter().chain(&self.additions);
+        layers
+            .filter_map(|layer| layer.get("variants"))
             .flat_map(Located::entries)
             .map(|(name, _)| name)
             .collect()
@@ -321,7 +323,12 @@ impl GameSource {
             None => self.root.clone(),
         };
         let variants = root.get("variants").cloned();
-        for name in &selection.variants {
+        let added = |name: &str| self.additions.as_ref()?.at_path(&["variants", name]);
+        for name in selection
+            .variants
+            .iter()
+            .filter(|name| added(name).is_none())
+        {
             let variant = self.variant(variants.as_ref(), name)?;
             make_room(kit, &mut root, variant);
             root.merge(variant)?;
@@ -341,6 +348,10 @@ impl GameSource {
             make_room(kit, &mut root, additions);
             root.merge(additions)?;
         }
+        for variant in selection.variants.iter().filter_map(|name| added(name)) {
+            make_room(kit, &mut root, variant.table()?);
+            root.merge(variant)?;
+        }
         for setting in others {
             require_component(&root, setting, &selection.settings)?;
             require_card(&root, setting)?;
@@ -358,10 +369,12 @@ impl GameSource {
     fn variant<'a>(&self, variants: Option<&'a Located>, name: &str) -> Result<&'a Located> {
         let Some(variant) = variants.and_then(|variants| variants.get(name)) else {
             let known = variants.into_iter().flat_map(Located::entries);
+            let known: IndexSet<&str> =
+                known.map(|(name, _)| name).chain(self.variants()).collect();
             return Err(
                 Finding::invalid(format!("the game has no variant `{name}`"))
                     .at(&Location::file_named(self.path.to_string()))
-                    .hint(suggest(name, known.map(|(name, _)| name)))
+                    .hint(suggest(name, known))
                     .into(),
             );
         };

@@ -19,6 +19,18 @@ fn is_general(name: &str) -> bool {
     is_temporary || GENERAL_NAMES.split(' ').any(|general| general == stem)
 }
 
+impl GameSource {
+    /// The title to write into a game file that is made of this list.
+    pub fn title_of_list(&self, kit: Option<&Kit>) -> String {
+        let printed = for_untitled(self, kit);
+        if printed.is_empty() {
+            self.name.clone()
+        } else {
+            printed
+        }
+    }
+}
+
 /// The file's name, or else its folder's, or else the kit's, or else nothing.
 pub fn for_untitled(source: &GameSource, kit: Option<&Kit>) -> String {
     if !is_general(&source.name) {

@@ -135,3 +135,33 @@ fn a_game_reads_no_json_or_text_from_outside_its_folder() {
         assert_eq!(within.output().unwrap().status.code(), Some(1));
     }
 }
+
+#[test]
+fn a_short_list_of_cards_is_kept_and_tags_are_not() {
+    let decks = |file: Value, flags: &str| -> Vec<usize> {
+        let folder = Folder::with(&[("a.json", &file.to_string())]);
+        let listed = folder
+            .run(&format!("list a.json --json {flags}"))
+            .succeeds()
+            .json();
+        let decks = listed["components"].as_array().unwrap().iter();
+        decks
+            .map(|deck| deck["rows"].as_array().unwrap().len())
+            .collect()
+    };
+    let words = |count: usize| (0..count).map(|n| format!("Word {n}")).collect::<Vec<_>>();
+    let cards = |count| -> Value {
+        words(count)
+            .iter()
+            .map(|name| json!({"name": name, "hp": 1}))
+            .collect()
+    };
+    let file =
+        json!({"cards": cards(60), "bosses": cards(5), "tags": words(3), "by": [{"name": "Us"}]});
+    assert_eq!(decks(file.clone(), ""), [60, 5]);
+    assert_eq!(decks(file, "--set deck.cards.sheet=tags"), [3]);
+    assert_eq!(
+        decks(json!({"black": words(9), "white": words(46)}), ""),
+        [9, 46]
+    );
+}

@@ -404,3 +404,13 @@ fn three_games_of_one_list_leave_three_sets_of_files() {
     build("memory");
     assert_eq!(folder.read("out/words-loop.pdf"), b"my own");
 }
+
+#[test]
+fn trumps_of_pictures_with_no_names_compare_every_column() {
+    let folder = Folder::with(&[(
+        "t.csv",
+        "art,speed,size\n🐱,1,2\n🐶,2,5\n🐭,3,3\n🦊,4,1\n🐸,5,0",
+    )]);
+    let listed = folder.run("list t.csv --kit trumps").succeeds().stdout;
+    assert!(listed.contains("speed → figure, size → figure"), "{listed}");
+}

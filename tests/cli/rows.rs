@@ -216,3 +216,103 @@ fn a_row_is_called_the_same_in_every_design() {
         assert_eq!(names, ["hearts 7", "hearts 8", "Why?", "Troll"], "{design}");
     }
 }
+
+/// One field of each row of the first component, and the row's count.
+fn column(folder: &Folder, flags: &str, field: &str) -> Value {
+    let listed = folder
+        .run(&format!("list --json {flags}"))
+        .succeeds()
+        .json();
+    let rows = listed["components"][0]["rows"].as_array().unwrap();
+    rows.iter()
+        .map(|row| json!([row["fields"][field], row["count"]]))
+        .collect()
+}
+
+#[test]
+fn a_translation_has_the_same_rows_and_copies() {
+    let cards = "[game]\nlanguages = ['en', 'ru']\n[deck.cards]\ncards = [
+        { name = 'Bolt', type = { en = 'Spell', ru = 'Чары' } }, { name = 'Imp', type = 'Beast' }]\n";
+    for (key, expected) in [
+        ("where.type = 'Spell'", json!([["Bolt", 1]])),
+        (
+            "where.type = { en = 'Spell', ru = 'Чары' }",
+            json!([["Bolt", 1]]),
+        ),
+        (
+            r#"count = "3 if type == 'Spell' else 1""#,
+            json!([["Bolt", 3], ["Imp", 1]]),
+        ),
+    ] {
+        let folder = Folder::with(&[("game.toml", &format!("{cards}{key}"))]);
+        for flags in [".", ". --lang ru"] {
+            assert_eq!(column(&folder, flags, "name"), expected, "{key} {flags}");
+        }
+    }
+}
+
+#[test]
+fn a_count_that_tests_a_column_is_worked_out_for_each_row() {
+    let game = "[deck.spells]\ncount = '2 if rare else 0'
+        cards = [{ name = 'Bolt', rare = true }, { name = 'Fog', rare = false }]\n[token.pawn]";
+    let folder = Folder::with(&[("game.toml", game)]);
+    assert_eq!(column(&folder, ".", "name"), json!([["Bolt", 2]]));
+}
+
+#[test]
+fn a_translated_track_finds_a_space_by_its_first_name() {
+    let track = "space,name,name.ru,to\n1,Bridge,Мост,Mill\n2,Mill,Мельница,\n3,Home,Дом,";
+    let game = "game.languages = ['en', 'ru']\n[board.track]\nlayout = 'track'\ndata = 'track.csv'";
+    let folder = Folder::with(&[("game.toml", game), ("track.csv", track)]);
+    let listed = folder.run("list . --json --lang ru").succeeds().stdout;
+    assert!(
+        listed.contains("Мельница") && !listed.contains("Mill"),
+        "{listed}"
+    );
+}
+
+#[test]
+fn without_takes_a_sentence_out_of_its_translation_or_says_that_it_cannot() {
+    let cards = "name,text,text.ru\nMud,Draw a card. Miss a turn.,Возьми карту. Пропусти ход.\n\
+        Bog,Miss a turn.,Стоп! Пропусти ход.\nFen,Draw a card. Miss a turn.,Возьми карту и жди.";
+    let game = "[game]\nlanguages = ['en', 'ru']\nwithout = 'miss a turn'\n[deck.cards]\ndata = 'cards.csv'";
+    let folder = Folder::with(&[("game.toml", game), ("cards.csv", cards)]);
+    assert_eq!(
+        column(&folder, ". --lang ru", "text"),
+        json!([["Возьми карту.", 1], ["", 1], ["Возьми карту и жди.", 1]])
+    );
+    let said = folder.run("build . --lang ru").succeeds().stderr;
+    assert!(
+        said.contains("unplayed-text") && said.contains("cards.csv:4"),
+        "{said}"
+    );
+    assert_eq!(
+        folder.run("check . --json --set game.without=trun").codes(),
+        ["unread-option"]
+    );
+}
+
+#[test]
+fn the_file_beside_a_list_may_have_variants() {
+    let beside = "deck.cards.count = 2\n[variants.many]\ndeck.cards.count = 5";
+    let folder = Folder::with(&[("a.csv", "name\nImp"), ("a.csv.toml", beside)]);
+    assert_eq!(column(&folder, "a.csv", "name"), json!([["Imp", 2]]));
+    assert_eq!(
+        column(&folder, "a.csv --variant many", "name"),
+        json!([["Imp", 5]])
+    );
+    folder
+        .run("list a.csv --variant mny")
+        .fails_with(&["`many`"]);
+}
+
+#[test]
+fn a_suggested_flag_is_quoted_for_the_shell() {
+    let setting = "--set deck.cards.columns.hide=Weight(kg)";
+    let folder = Folder::with(&[("a.csv", "name,Weight(kg)\nImp,3\nOrc,9")]);
+    let said = folder.run("build a.csv").stdout;
+    assert!(
+        said.contains("'deck.cards.columns.hide=Weight(kg)'") && !said.contains(setting),
+        "{said}"
+    );
+}

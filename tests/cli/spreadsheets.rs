@@ -436,6 +436,11 @@ fn the_worksheets_of_cards_are_told_from_the_notes() {
         )),
         ["cards"]
     );
+    let story = [sheets[2], ("Settings", "visible", &units)];
+    assert_eq!(
+        decks(list("cards.xlsx", zipped(&xlsx_parts(&story, "")), "")),
+        ["units", "settings"]
+    );
     let workbook = zipped(&xlsx_parts(&sheets, ""));
     assert_eq!(
         decks(list("cards.xlsx", &workbook, "--set deck.cards.size=tarot")),
@@ -467,6 +472,11 @@ fn a_list_without_headings_keeps_its_first_row() {
         ("Apple\nPear\nPlum", json!({"name": "Apple"}), 3),
         ("ice cream\npear\nplum", json!({"name": "ice cream"}), 3),
         ("Apple", json!({"name": "Apple"}), 1),
+        (
+            "Peasant,1,\nKnight,3,Deal 2 damage.\nWizard,4,Draw two cards.\nThief,2,Steal a coin.",
+            json!({"name": "Peasant", "value": "1", "text": ""}),
+            4,
+        ),
         ("Cat,3\nDog,2", json!({"name": "Cat", "value": "3"}), 2),
         (
             "What is the capital of Peru?,Lima\nWhich planet is red?,Mars",

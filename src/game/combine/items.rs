@@ -111,7 +111,17 @@ impl List {
             name_column,
             ..
         } = design::list_roles(deck, &mut findings);
+        let has_art = columns.iter().any(|(_, role)| *role == Role::Art);
+        let needs_no_title = plan.recipe == Recipe::Trumps && has_art && name_column.is_none();
         for (column, role) in &mut columns {
+            // Beside pictures, a column of numbers is to be compared, and is no title.
+            if needs_no_title
+                && *role == Role::Title
+                && !deck.has_chosen_role(column)
+                && cells(deck, column).all(|cell| cell.coerce_number().is_some())
+            {
+                *role = Role::Figure;
+            }
             let is_counter = COUNTER_HEADINGS.iter().any(|no| same_name(no, column));
             if *role == Role::Id || *role == Role::Figure && is_counter {
                 *role = Role::Hidden;

@@ -46,6 +46,19 @@ impl Figure {
     }
 }
 
+/// Words that multiply the number before them. `m` and `k` are left out, since they are units too.
+const MULTIPLES: [(&str, f64); 3] = [
+    ("thousand тыс тысяча тысячи тысяч хил хиляди", 1e3),
+    (
+        "million millions млн миллион миллиона миллионов милион милиона",
+        1e6,
+    ),
+    (
+        "billion billions bn млрд миллиард миллиарда миллиардов милиард милиарда",
+        1e9,
+    ),
+];
+
 /// A cell's number, and the unit around it in lower case.
 pub(super) fn read_amount(field: &Field) -> Option<(f64, String)> {
     if let Some(number) = field.number() {
@@ -54,27 +67,76 @@ pub(super) fn read_amount(field: &Field) -> Option<(f64, String)> {
     let text = field.to_string().to_lowercase();
     let start = text.find(|c: char| c.is_ascii_digit())?;
     let (before, rest) = text.split_at(start);
-    let is_inside = |c: char| c.is_ascii_digit() || ".,' \u{a0}\u{202f}".contains(c);
-    let (digits, after) = rest.split_at(rest.find(|c| !is_inside(c)).unwrap_or(rest.len()));
     if before.contains(char::is_alphabetic) {
         return None;
     }
-    let digits: String = digits
-        .chars()
-        .filter(|c| c.is_ascii_graphic() && *c != '\'')
-        .collect();
-    let digits = digits.trim_end_matches(['.', ',']);
-    // What is no plain number has separators of thousands, as `1,200` and `1.200.000,5` do.
-    let number = parse_number(digits)
-        .or_else(|| parse_number(&digits.replace(',', "")))
-        .or_else(|| parse_number(&digits.replace('.', "")))?;
+    let rest = if before.ends_with(['.', ',']) {
+        format!("0.{rest}")
+    } else {
+        rest.into()
+    };
+    let (number, after) = feet_and_inches(&rest)
+        .or_else(|| mixed_fraction(&rest))
+        .or_else(|| decimal(&rest))?;
     let sign = if before.contains(['-', '−']) {
         -1.0
     } else {
         1.0
     };
     let unit = after.trim().trim_end_matches(['.', '+']);
-    Some((sign * number, unit.into()))
+    let (word, rest) = unit.split_once(' ').unwrap_or((unit, ""));
+    let is_word = |words: &str| {
+        words
+            .split(' ')
+            .any(|own| own == word.trim_end_matches('.'))
+    };
+    Some(match MULTIPLES.iter().find(|(words, _)| is_word(words)) {
+        Some((_, factor)) => (sign * number * factor, rest.into()),
+        None => (sign * number, unit.into()),
+    })
+}
+
+/// The whole number that `text` starts with, and what follows it.
+fn whole_number(text: &str) -> Option<(f64, &str)> {
+    let (digits, rest) = text.split_at(
+        text.find(|c: char| !c.is_ascii_digit())
+            .unwrap_or(text.len()),
+    );
+    Some((digits.parse().ok()?, rest))
+}
+
+/// `5'11"`, in feet.
+fn feet_and_inches(text: &str) -> Option<(f64, &str)> {
+    let (feet, rest) = whole_number(text)?;
+    let rest = rest.strip_prefix(['\'', '’', '′'])?.trim_start();
+    let (inches, after) = whole_number(rest)?;
+    // Three digits are thousands, as in `1'000`.
+    (rest.len() - after.len() <= 2).then_some((feet + inches / 12.0, "ft"))
+}
+
+/// `5 1/2`.
+fn mixed_fraction(text: &str) -> Option<(f64, &str)> {
+    let (whole, rest) = whole_number(text)?;
+    let (numerator, rest) = whole_number(rest.strip_prefix(' ')?)?;
+    let (denominator, rest) = whole_number(rest.strip_prefix('/')?)?;
+    (numerator < denominator).then(|| (whole + numerator / denominator, rest))
+}
+
+/// A number that may have separators of thousands, as `1,200` and `1.200.000,5` do.
+fn decimal(text: &str) -> Option<(f64, &str)> {
+    const SPACERS: [char; 4] = ['\'', ' ', '\u{a0}', '\u{202f}'];
+    let is_inside = |c: char| c.is_ascii_digit() || c == '.' || c == ',' || SPACERS.contains(&c);
+    let (digits, after) = text.split_at(text.find(|c| !is_inside(c)).unwrap_or(text.len()));
+    let digits = digits.trim_end_matches(|c: char| !c.is_ascii_digit());
+    let is_thousands = |group: &str| group.bytes().take_while(u8::is_ascii_digit).count() == 3;
+    if !digits.split(SPACERS).skip(1).all(is_thousands) {
+        return None;
+    }
+    let digits = digits.replace(SPACERS, "");
+    let number = parse_number(&digits)
+        .or_else(|| parse_number(&digits.replace(',', "")))
+        .or_else(|| parse_number(&digits.replace('.', "")))?;
+    Some((number, after))
 }
 
 /// Gives each item a figure for each column that is mostly numbers.

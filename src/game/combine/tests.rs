@@ -161,8 +161,14 @@ fn amounts_are_read_as_people_type_them() {
         ("-40 °C", -40.0, "°c"),
         ("9/10", 9.0, "/10"),
         ("100+", 100.0, ""),
+        ("5'9\"", 5.75, "ft"),
+        ("1'000", 1000.0, ""),
+        ("5 1/2 kg", 5.5, "kg"),
+        (".5 kg", 0.5, "kg"),
+        ("2.5 million people", 2_500_000.0, "people"),
+        ("7 млн.", 7_000_000.0, ""),
     ] {
         assert_eq!(read(text), Some((value, unit.into())), "{text}");
     }
-    assert_eq!([read("lots"), read("B52")], [None, None]);
+    assert_eq!([read("lots"), read("B52"), read("3 4")], [None, None, None]);
 }

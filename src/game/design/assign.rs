@@ -388,11 +388,10 @@ impl Assignment<'_> {
             let column = &self.columns[index];
             let cells = &column.cells;
             let is_constant = cells.distinct() == 1 && cells.filled == self.rows;
-            let is_about_art = column.is_headed(Role::Art) || column.is_headed(Role::Colour);
             let is_bookkeeping = column.is_headed(Role::Small)
                 || column.is_headed(Role::Id)
                 || column.name.starts_with('@') && !headings::may_be_copies(column.name)
-                || is_about_art && !column.is_headed(Role::Colour)
+                || column.is_headed(Role::Art) && !column.is_headed(Role::Colour)
                 || cells.is_counter() && index == 0
                 || cells.is_mostly(cells.codes) && cells.tells_rows_apart(self.rows)
                 || is_constant

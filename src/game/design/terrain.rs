@@ -98,7 +98,8 @@ impl TileColumns {
             let edges = self.edges(fields);
             return edges.iter().all(|edge| *edge == edges[0]);
         }
-        !["", "false", "no", "n", "0", "-", "нет", "не"].contains(&&*word(fields, JOINED))
+        let word = word(fields, JOINED);
+        !["", "0"].contains(&&*word) && super::profile::read_flag(&word) != Some(false)
     }
 }
 

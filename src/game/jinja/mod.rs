@@ -183,6 +183,15 @@ pub fn render_text(template: &str, names: &Fields) -> Result<String> {
     render_in(template, Scope::of(names.clone()))
 }
 
+/// Whether the latest `render_text` with `names` looked among those for a name that they lack.
+pub fn missed_name_in(names: &Fields) -> bool {
+    LAST_MISSING.with_borrow(|missed| {
+        missed
+            .as_ref()
+            .is_some_and(|(_, scope)| scope.fields == *names)
+    })
+}
+
 /// `render_text` with any scope.
 pub fn render_in(template: &str, scope: Value) -> Result<String> {
     static PLAIN: std::sync::LazyLock<Environment> =
@@ -211,6 +220,7 @@ mod tests {
             ("blank", ""),
             ("half", "0,5"),
             ("rare", "FALSE"),
+            ("foil", "false"),
             ("zero", "0.0"),
             ("rank", "A"),
             ("Range", "far"),
@@ -233,6 +243,10 @@ mod tests {
             ),
             (
                 "{{ rare }} {{ 'yes' if rare else 'no' }} {{ rare == 'FALSE' }}",
+                "FALSE no true",
+            ),
+            (
+                "{{ foil | upper }} {{ 'yes' if foil else 'no' }} {{ foil == 'false' }}",
                 "FALSE no true",
             ),
             (

@@ -103,9 +103,12 @@ impl Scope {
     }
 }
 
-/// A spreadsheet's checkbox. It prints as `TRUE` or `FALSE`, and is true or false in a test.
+/// A spreadsheet's checkbox. It prints as it is written, and is true or false in a test.
 #[derive(Debug)]
-struct Checkbox(bool);
+struct Checkbox(String);
+
+/// As spreadsheets and JSON save them. `False` is left out, since it may be a quiz's answer.
+const CHECKBOXES: [&str; 4] = ["TRUE", "FALSE", "true", "false"];
 
 impl Object for Checkbox {
     fn repr(self: &Arc<Self>) -> ObjectRepr {
@@ -113,11 +116,11 @@ impl Object for Checkbox {
     }
 
     fn is_true(self: &Arc<Self>) -> bool {
-        self.0
+        self.0.eq_ignore_ascii_case("true")
     }
 
     fn render(self: &Arc<Self>, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str(if self.0 { "TRUE" } else { "FALSE" })
+        f.write_str(&self.0)
     }
 }
 
@@ -146,9 +149,8 @@ impl Object for Formatted {
 fn to_value(field: &Field) -> Value {
     match field {
         Field::Text(text) => text.as_str().into(),
-        // A spreadsheet saves a ticked box this way.
-        Field::Cell(text) if text == "TRUE" || text == "FALSE" => {
-            Value::from_object(Checkbox(text == "TRUE"))
+        Field::Cell(text) if CHECKBOXES.contains(&text.as_str()) => {
+            Value::from_object(Checkbox(text.clone()))
         }
         Field::Cell(text) => {
             // A cell becomes a number only if that prints the same. `007` stays text.

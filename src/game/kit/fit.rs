@@ -152,7 +152,7 @@ fn lone_spellings(main: &Component, column: &str) -> Vec<Finding> {
             let message =
                 format!("`{lone}` is played as a {column} of its own, which no other row has");
             let finding = Finding::new(Code::UnplayedText, message).at(rows[0]);
-            found.push(finding.hint(format!("did you mean `{meant}`?")));
+            found.push(finding.hint(crate::diag::did_you_mean(meant)));
         }
     }
     found

@@ -10,6 +10,7 @@ use crate::game::ComponentKind;
 use crate::game::field::{Field, Fields, same_name};
 use crate::game::language::is_code;
 use crate::game::rows::is_count_name;
+use crate::game::spreadsheet::is_word_or_plural;
 
 /// The column that places a row on a board.
 const SPACE: &str = "space";
@@ -145,10 +146,7 @@ pub(super) fn untranslated(heading: &str) -> &str {
 /// Whether `heading` is `known`, perhaps in the plural, or with a stop as in `No.`.
 fn is_spelling_of(heading: &str, known: &str) -> bool {
     let [heading, known] = [heading, known].map(|name| name.trim_end_matches(['.', ':', '?', ' ']));
-    same_name(heading, known)
-        || heading
-            .strip_suffix(['s', 'S'])
-            .is_some_and(|one| same_name(one, known))
+    is_word_or_plural(heading, known)
 }
 
 fn filled_cells<'a>(

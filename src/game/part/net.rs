@@ -6,7 +6,7 @@
 
 use std::f64::consts::{PI, TAU};
 
-use super::plane::{Point, bounds, distance, lerp, step};
+use super::plane::{Point, bounds, distance, heading, lerp, step};
 use crate::units::Size;
 
 /// The numbers of faces that a regular solid can have.
@@ -234,11 +234,6 @@ fn rim(flats: &[FlatFace]) -> (Vec<Side>, Vec<[Point; 2]>) {
             .map(|side| side.map(|(_, point)| point))
             .collect(),
     )
-}
-
-/// The direction from one point to another, in radians.
-fn heading(from: Point, to: Point) -> f64 {
-    (to[1] - from[1]).atan2(to[0] - from[0])
 }
 
 /// The heading at which the net is narrowest, so that the paper holds the most.

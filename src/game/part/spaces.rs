@@ -52,7 +52,7 @@ pub fn draft(
         .changes
         .iter()
         .partition::<Vec<_>, _>(|(key, _)| key.parse::<usize>().is_ok());
-    let mut listed = rows::read(
+    let (mut listed, originals) = rows::read_with_originals(
         keys,
         RowRequest {
             unlisted: Vec::new(),
@@ -82,6 +82,18 @@ pub fn draft(
     let (cells, count) = extent(layout, keys, wanted, super::total(&listed.rows), at)?;
     let blank = Row::new(rows::shared_fields(keys, context.language)?, 1, at.clone());
     let mut spaces = place(&listed.rows, placed_by, cells, count, &blank)?;
+    // `to` names a space in the first language, unless it is translated too.
+    let untranslated = |(row, fields): (&Row, Fields)| Row {
+        fields,
+        ..row.clone()
+    };
+    let originals: Vec<Row> = listed
+        .rows
+        .iter()
+        .zip(originals)
+        .map(untranslated)
+        .collect();
+    let originals = place(&originals, placed_by, cells, count, &blank).unwrap_or_default();
 
     let mut findings = Findings::default();
     for (key, table) in by_number {
@@ -103,7 +115,7 @@ pub fn draft(
         change.apply(&mut spaces[index].fields);
         spaces[index].at = change.at;
     }
-    let links = follow_links(name, &mut spaces, &mut findings);
+    let links = follow_links(name, &mut spaces, &originals, &mut findings);
     let mut used: Vec<String> = placed_by
         .iter()
         .chain(&["to"])
@@ -297,12 +309,18 @@ fn place(
 }
 
 /// Makes each `to` a space's number, so that a script reads just what is drawn.
-fn follow_links(board: &str, spaces: &mut [Row], findings: &mut Findings) -> Vec<[usize; 2]> {
-    let labels: Vec<RowLabel> = spaces
-        .iter()
-        .map(|space| RowLabel::of(&space.fields))
-        .collect();
+fn follow_links(
+    board: &str,
+    spaces: &mut [Row],
+    originals: &[Row],
+    findings: &mut Findings,
+) -> Vec<[usize; 2]> {
+    let [labels, original_labels] = [&*spaces, originals].map(|rows| {
+        let labels = rows.iter().map(|space| RowLabel::of(&space.fields));
+        labels.collect::<Vec<_>>()
+    });
     let directory = RowIndex::new(&labels, board);
+    let original_directory = RowIndex::new(&original_labels, board);
     let mut links = Vec::new();
     for (from, Row { fields, at, .. }) in spaces.iter_mut().enumerate() {
         let Some(to) = non_blank(fields, "to") else {
@@ -310,7 +328,11 @@ fn follow_links(board: &str, spaces: &mut [Row], findings: &mut Findings) -> Vec
         };
         let found = match to.coerce_number() {
             Some(_) => space_index(to, labels.len(), at),
-            None => directory.find(&to.to_string(), at),
+            None => {
+                let name = to.to_string();
+                let found = directory.find(&name, at);
+                found.or_else(|fault| original_directory.find(&name, at).or(Err(fault)))
+            }
         };
         if let Some(to) = findings.keep(found) {
             fields.insert("to", Field::Int(to as i64 + 1));

@@ -8,11 +8,11 @@ use crate::game::field::{Fields, same_name};
 use crate::game::language::Language;
 use crate::game::tree::Located;
 
-/// A `where` table. It reads rows in the default language, so that `--lang` picks the same ones.
+/// A `where` table. It reads a spreadsheet's columns of the first language.
 pub struct RowFilter {
     /// Each field's name, and the values of which it must have one.
     wanted: Vec<(String, Vec<String>)>,
-    language: Language,
+    first_language: String,
 }
 
 impl RowFilter {
@@ -42,7 +42,7 @@ impl RowFilter {
         }
         Ok(RowFilter {
             wanted,
-            language: language.default_language(),
+            first_language: language.all[0].clone(),
         })
     }
 
@@ -57,7 +57,7 @@ impl RowFilter {
         Ok(self.wanted.iter().all(|(name, values)| {
             let field = fields
                 .get(name)
-                .or_else(|| fields.get(&format!("{name}.{}", self.language.chosen)));
+                .or_else(|| fields.get(&format!("{name}.{}", self.first_language)));
             values
                 .iter()
                 .any(|value| field.map_or(value.is_empty(), |field| field.matches(value)))

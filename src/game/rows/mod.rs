@@ -5,6 +5,7 @@
 //! Those that `where` keeps are translated, changed by `row.NAME` and counted. A row with no copies
 //! is dropped last, so that it still has its number for `row."#7"`.
 
+mod candidates;
 mod count;
 mod filter;
 
@@ -14,24 +15,22 @@ use indexmap::IndexSet;
 
 use super::changes::{RowChange, RowIndex, RowLabel};
 use super::component::{ComponentKeys, Row};
-use super::field::{Field, Fields, plain_name, same_name};
+use super::field::{Fields, plain_name, same_name};
 use super::images;
 use super::jinja;
-use super::kit::{Kit, Renames, keep_signed_rank};
+use super::kit::{Kit, Renames};
 use super::language::Language;
 use super::spreadsheet::{self, HeadingRow, SheetContents};
-use super::tree::Located;
+use super::tree::{Located, Value};
 use super::worksheets::WorksheetUse;
 use crate::diag::{Finding, Findings, Location, Result};
 use crate::files::{FileKind, FilePath, Files, is_export};
+use candidates::{Candidate, Candidates};
 pub use count::evaluate;
 use count::{count_row, evaluate_count};
-use filter::RowFilter;
 
 /// The most pieces in a game, counting copies.
 pub const PIECE_LIMIT: usize = 50_000;
-/// The most rows to look through, of which `where` and counts of 0 may leave few.
-const CANDIDATE_LIMIT: usize = 20 * PIECE_LIMIT;
 /// The names under which a row may give its own count.
 pub const COUNT_NAMES: [&str; 4] = ["count", "qty", "quantity", "copies"];
 /// The field that holds a row's picture when the rows come from `images`.
@@ -54,8 +53,6 @@ pub struct RowContext<'a> {
     pub max_players: usize,
     /// How many more pieces the game may have.
     pub pieces_left: usize,
-    /// What is doubtful, and stops nothing.
-    pub warnings: Findings,
     pub has_script: bool,
     /// The worksheets that have been read so far.
     pub workbooks: Vec<WorksheetUse>,
@@ -99,117 +96,27 @@ pub struct Rows {
     pub renames: Renames,
 }
 
-/// Every listed row with every combination, before `where` and `count`.
-struct Candidates<'a> {
-    has_kit: bool,
-    listed: Vec<(Fields, Location)>,
-    combinations: Vec<Fields>,
-    shared: Fields,
-    filter: RowFilter,
-    language: &'a Language,
-    field_names: IndexSet<String>,
-    data: Option<(FilePath, HeadingRow)>,
-    renames: Renames,
-}
-
-impl<'a> Candidates<'a> {
-    fn read(
-        keys: &ComponentKeys,
-        request: &RowRequest,
-        language: &'a Language,
-        context: &mut RowContext,
-    ) -> Result<Candidates<'a>> {
-        let mut data = None;
-        let listed = listed_rows(keys, request, language, context, &mut data)?;
-        let combinations = combinations(keys, language)?;
-        let shared = shared_fields(keys, language)?;
-        let mut field_names = IndexSet::new();
-        let all_fields = listed
-            .iter()
-            .map(|(fields, _)| fields)
-            .chain(&combinations)
-            .chain([&shared]);
-        for (name, _) in all_fields.flat_map(Fields::iter) {
-            // Most names repeat, and need no new string.
-            if !field_names.contains(name) {
-                field_names.insert(name.to_owned());
-            }
-        }
-        let filter = RowFilter::read(keys, &field_names, language)?;
-        if listed.len().saturating_mul(combinations.len()) > CANDIDATE_LIMIT {
-            return Err(too_many(request.at));
-        }
-        let mut renames = Renames::default();
-        if let Some(kit) = context.kit {
-            renames = kit.renames(request.name, &field_names, &listed);
-            field_names = field_names.iter().map(|name| renames.name(name)).collect();
-        }
-        Ok(Candidates {
-            has_kit: context.kit.is_some(),
-            renames,
-            listed,
-            combinations,
-            shared,
-            filter,
-            language,
-            field_names,
-            data,
-        })
-    }
-
-    /// Those that `where` keeps, in one language. They are made one at a time, since few may have
-    /// any copies.
-    fn kept(&self) -> impl Iterator<Item = Result<(Fields, &Location)>> {
-        let all = self.listed.iter().flat_map(|row| {
-            self.combinations
-                .iter()
-                .map(move |combination| (row, combination))
-        });
-        all.filter_map(|((own, at), combination)| {
-            let mut fields = own.clone();
-            for (name, field) in combination.iter().chain(self.shared.iter()) {
-                if fields.get(name).is_none_or(Field::is_blank) {
-                    fields.insert(name, field.clone());
-                }
-            }
-            match self.filter.keeps(&fields) {
-                Ok(true) => {
-                    self.language.fold_columns(&mut fields);
-                    if !self.renames.is_empty() {
-                        self.renames.apply(&mut fields);
-                        // `text.ru` may have had no `text` to fold into before.
-                        self.language.fold_columns(&mut fields);
-                    }
-                    if self.has_kit {
-                        keep_signed_rank(&mut fields);
-                    }
-                    Some(Ok((fields, at)))
-                }
-                Ok(false) => None,
-                Err(findings) => Some(Err(findings)),
-            }
-        })
-    }
-
-    /// What each kept row is called, before any change to it.
-    fn labels(&self) -> Vec<RowLabel> {
-        self.kept()
-            .flatten()
-            .map(|(fields, _)| RowLabel::of(&fields))
-            .collect()
-    }
-}
-
 /// Reads a component's rows, and counts their copies against the game's limit.
 pub fn read(keys: &ComponentKeys, request: RowRequest, context: &mut RowContext) -> Result<Rows> {
-    let candidates = Candidates::read(keys, &request, context.language, context)?;
+    let first = context.language.default_language();
+    let mut candidates = Candidates::read(keys, &request, context.language, context)?;
+    if follows_original(keys, &request, context.language)
+        && let Ok(original) = Candidates::read(keys, &request, &first, context)
+    {
+        candidates.follow(original);
+    }
     let mut field_names = candidates.field_names.clone();
     let changes = find_changes(keys, &request, &candidates, &mut field_names, context)?;
     let mut rows = Vec::new();
     let mut labels = Vec::new();
     let mut findings = Findings::default();
     for candidate in candidates.kept() {
-        let Some((mut fields, at)) = findings.keep(candidate) else {
+        let Some(Candidate {
+            mut fields,
+            mut original,
+            at,
+        }) = findings.keep(candidate)
+        else {
             continue;
         };
         let index = labels.len();
@@ -217,11 +124,20 @@ pub fn read(keys: &ComponentKeys, request: RowRequest, context: &mut RowContext)
         labels.push(RowLabel::of(&fields));
         for change in changes.get(&index).into_iter().flatten() {
             change.apply(&mut fields);
+            if let Some(original) = &mut original {
+                change.apply(original);
+            }
             if change.has_count() {
                 count_at = &change.at;
             }
         }
-        let count = count_row(&mut fields, count_at, request.count, &context.names);
+        let counted = original.as_mut().unwrap_or(&mut fields);
+        let count = count_row(counted, count_at, request.count, &context.names);
+        if original.is_some() {
+            for name in COUNT_NAMES {
+                fields.remove(name);
+            }
+        }
         let Some(count) = findings.keep(count) else {
             continue;
         };
@@ -275,6 +191,18 @@ pub fn read(keys: &ComponentKeys, request: RowRequest, context: &mut RowContext)
     })
 }
 
+/// Whether the rows are a translation whose words `where` or `count` might read. Files of one
+/// language's own are none, since they need not list the same rows.
+fn follows_original(keys: &ComponentKeys, request: &RowRequest, language: &Language) -> bool {
+    let first = language.default_language();
+    let is_expression = |count: &Located| matches!(count.value, Value::Text(_));
+    let is_shared = |files: &Located| std::ptr::eq(language.pick(files), first.pick(files));
+    language.chosen != first.chosen
+        && (keys.filter.is_set() || request.count.is_some_and(is_expression))
+        && keys.data.entry().is_none_or(is_shared)
+        && keys.images.entry().is_none_or(is_shared)
+}
+
 /// `read`, and each row's fields in the game's first language, which is the one that is played.
 pub fn read_with_originals(
     keys: &ComponentKeys,
@@ -289,7 +217,6 @@ pub fn read_with_originals(
             language: &first,
             names: context.names.clone(),
             pieces_left: PIECE_LIMIT,
-            warnings: Findings::default(),
             workbooks: Vec::new(),
             rows_without_copies: Vec::new(),
             ..*context
@@ -358,11 +285,16 @@ pub fn shared_fields(keys: &ComponentKeys, language: &Language) -> Result<Fields
     }
 }
 
-/// Whether `count = 0` leaves the component out.
+/// Whether `count = 0` leaves the component out. An expression that may name a column is left to
+/// each row.
 pub fn is_left_out(keys: &ComponentKeys, names: &Fields) -> bool {
-    keys.count
-        .entry()
-        .is_some_and(|count| evaluate_count(count, names).is_ok_and(|count| count == 0))
+    let Some(count) = keys.count.entry() else {
+        return false;
+    };
+    let is_zero = evaluate_count(count, names).is_ok_and(|count| count == 0);
+    let may_name_column =
+        keys.has_rows() && matches!(count.value, Value::Text(_)) && jinja::missed_name_in(names);
+    is_zero && !may_name_column
 }
 
 /// The one piece that a part's rows lie on, with its copies.
@@ -530,42 +462,4 @@ fn has_word(text: &str, word: &str) -> bool {
     text.to_lowercase()
         .split(|c: char| !c.is_alphanumeric() && c != '_')
         .any(|other| other == word)
-}
-
-/// Every combination of `each`, the last field changing fastest; one empty combination if there is
-/// no `each`.
-fn combinations(keys: &ComponentKeys, language: &Language) -> Result<Vec<Fields>> {
-    let mut all = vec![Fields::default()];
-    let Some(each) = keys.each.entry() else {
-        return Ok(all);
-    };
-    let total = each.table()?.entries().fold(1usize, |total, (_, values)| {
-        total.saturating_mul(values.items().len())
-    });
-    if total > PIECE_LIMIT {
-        return Err(too_many(&each.at));
-    }
-    for (name, values) in each.entries() {
-        if values.items().is_empty() {
-            return Err(values.expected(
-                "a list of values",
-                "give at least one, or leave the component out with `count = 0`",
-            ));
-        }
-        let values = values
-            .items()
-            .iter()
-            .map(|value| language.field(value))
-            .collect::<Result<Vec<_>>>()?;
-        let mut extended = Vec::with_capacity(all.len() * values.len());
-        for fields in all {
-            for value in &values {
-                let mut fields = fields.clone();
-                fields.insert(name, value.clone());
-                extended.push(fields);
-            }
-        }
-        all = extended;
-    }
-    Ok(all)
 }

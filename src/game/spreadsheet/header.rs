@@ -60,6 +60,14 @@ fn is_title(line: &GridLine, below: &[GridLine]) -> bool {
         return false;
     }
     let filled = line.cells.len();
+    // With a figure above a figure it is the first card, even if it has blank cells.
+    if filled > 1
+        && below
+            .first()
+            .is_some_and(|next| share_figure_column(line, next))
+    {
+        return false;
+    }
     let is_note =
         texts(line).any(|text| text.ends_with(':') || text.starts_with("# ") || is_figure(text));
     // One word may well head a list whose entries have commas.
@@ -91,6 +99,18 @@ fn is_title(line: &GridLine, below: &[GridLine]) -> bool {
         }
     }
     false
+}
+
+fn share_figure_column(one: &GridLine, other: &GridLine) -> bool {
+    let columns = |line: &GridLine| -> Vec<usize> {
+        let cells = line.cells.iter();
+        let figures = cells.filter(|(_, cell)| cell.as_text().is_some_and(is_figure));
+        figures.map(|(column, _)| *column).collect()
+    };
+    let others = columns(other);
+    columns(one)
+        .iter()
+        .any(|column| others.binary_search(column).is_ok())
 }
 
 /// The texts of a row's filled cells.

@@ -1,4 +1,5 @@
-//! A JSON list of objects or of words, bare or under a key. Each key that has one is a worksheet.
+//! A JSON list of objects or of words, bare or under a key. Each key with a list of cards is a
+//! worksheet.
 //!
 //! A nested object's values become columns of their own, and a list becomes one cell.
 
@@ -27,31 +28,43 @@ fn parse(source: &Arc<Source>) -> Result<Value> {
     })
 }
 
-/// The lists of cards under an object's keys. Lists of words count only if they are long beside
-/// those of objects, since the others are tags and the like.
-fn keyed_lists(object: &Map<String, Value>) -> Vec<(&String, &Vec<Value>)> {
+type KeyedList<'a> = (&'a String, &'a Vec<Value>);
+
+/// The lists of objects or of words under an object's keys.
+fn keyed_lists(object: &Map<String, Value>) -> Vec<KeyedList<'_>> {
     let lists = object
         .iter()
         .filter_map(|(key, value)| Some((key, value.as_array()?)));
-    let mut lists: Vec<_> = lists.collect();
-    lists.retain(|(_, items)| {
-        items
-            .first()
-            .is_some_and(|item| item.is_object() || item.is_string())
+    let is_card = |item: &Value| item.is_object() || item.is_string();
+    lists
+        .filter(|(_, items)| items.first().is_some_and(is_card))
+        .collect()
+}
+
+/// Those that hold cards: each that is like the longest, or not short beside it. The others are
+/// tags, authors and the like.
+fn card_lists(object: &Map<String, Value>) -> Vec<KeyedList<'_>> {
+    let mut lists = keyed_lists(object);
+    let Some((_, longest)) = lists.iter().copied().max_by_key(|(_, items)| items.len()) else {
+        return lists;
+    };
+    lists.retain(|(_, items)| match (&items[0], &longest[0]) {
+        (Value::String(_), Value::String(_)) => items.len() * 10 >= longest.len(),
+        (Value::String(_), _) => items.len() * 2 >= longest.len(),
+        (Value::Object(own), Value::Object(other))
+            if own.keys().filter(|key| other.contains_key(*key)).count() >= other.len().min(2) =>
+        {
+            true
+        }
+        _ => items.len() * 10 >= longest.len(),
     });
-    let longest = lists
-        .iter()
-        .map(|(_, items)| items.len())
-        .max()
-        .unwrap_or(0);
-    lists.retain(|(_, items)| items.len() * if items[0].is_object() { 10 } else { 2 } >= longest);
     lists
 }
 
 /// The keys that have lists of cards.
 pub fn list_names(source: &Arc<Source>) -> Vec<String> {
     match parse(source) {
-        Ok(Value::Object(object)) => keyed_lists(&object)
+        Ok(Value::Object(object)) => card_lists(&object)
             .into_iter()
             .map(|(key, _)| key.clone())
             .collect(),
@@ -61,7 +74,12 @@ pub fn list_names(source: &Arc<Source>) -> Vec<String> {
 
 pub fn read(source: &Arc<Source>, sheet: Option<&str>) -> Result<SheetContents> {
     let value = parse(source)?;
-    let lists = value.as_object().map(keyed_lists).unwrap_or_default();
+    let choices = if sheet.is_some() {
+        keyed_lists
+    } else {
+        card_lists
+    };
+    let lists = value.as_object().map(choices).unwrap_or_default();
     let chosen = match sheet {
         Some(sheet) => Some(
             lists

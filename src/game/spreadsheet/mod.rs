@@ -30,6 +30,7 @@ use crate::diag::{Finding, Findings, Location, Result, Source, suggest};
 use crate::files::{decode_text, extension};
 use crate::guard::guarded;
 use grid::Grid;
+pub use headless::is_word_or_plural;
 use workbook::Workbook;
 
 const ZIP_MAGIC: &[u8] = b"PK\x03\x04";

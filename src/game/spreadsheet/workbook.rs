@@ -42,6 +42,7 @@ pub trait Workbook {
 pub struct Worksheet {
     pub name: String,
     score: CardScore,
+    headings: Vec<String>,
 }
 
 /// How much a worksheet looks like cards.
@@ -59,6 +60,7 @@ impl Worksheet {
         Worksheet {
             name,
             score: CardScore::Empty,
+            headings: Vec::new(),
         }
     }
 
@@ -72,6 +74,12 @@ impl Worksheet {
             CardScore::Notes
         };
         self.score = score(&self.name, &sample.lines).max(least);
+        let headings = sample.lines.get(header::find(&sample.lines));
+        self.headings = headings
+            .into_iter()
+            .flat_map(texts)
+            .map(str::to_lowercase)
+            .collect();
     }
 }
 
@@ -104,7 +112,16 @@ pub fn card_sheets(mut sheets: Vec<Worksheet>) -> Option<(Vec<String>, usize)> {
         .map(|sheet| sheet.score)
         .max()
         .filter(|best| *best > CardScore::Empty)?;
-    sheets.retain(|sheet| sheet.score >= best.min(CardScore::Likely));
+    // One that is headed just as cards are holds cards, even if it is called `Settings`.
+    let of_cards: Vec<Vec<String>> = sheets
+        .iter()
+        .filter(|sheet| sheet.score == CardScore::Sure && sheet.headings.len() > 1)
+        .map(|sheet| sheet.headings.clone())
+        .collect();
+    sheets.retain(|sheet| {
+        sheet.score >= best.min(CardScore::Likely)
+            || sheet.score == CardScore::Notes && of_cards.contains(&sheet.headings)
+    });
     if best == CardScore::Notes {
         sheets.truncate(1);
     }

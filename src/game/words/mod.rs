@@ -11,14 +11,15 @@ mod sentences;
 mod tokens;
 mod translations;
 mod uses;
+mod without;
 
 pub use aliases::Alias;
 pub(super) use aliases::read_aliases;
 pub use memo::{MatchKey, MatchMemo};
 pub use numbers::{leading_numbers, numbers_in};
 pub(super) use quotes::fill_quotes;
-pub(super) use rule_text::take_out_sentences;
 pub use sentences::sentences;
 pub use tokens::{Token, TokenKind, holds_words, tokenize};
 pub use translations::mismatched_numbers;
 pub use uses::{PhraseUse, PhraseUses};
+pub(super) use without::take_out_sentences;

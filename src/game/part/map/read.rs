@@ -3,7 +3,7 @@
 //! A link names a place as the game's first language does, or as the chosen one does, so a
 //! translation needs no second list of links.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use indexmap::{IndexMap, IndexSet};
 use serde_json::json;
@@ -170,7 +170,7 @@ fn implied_places(links: &[ListedLink], language: &str) -> Vec<Fields> {
 fn check_places(places: &[Row]) -> Result<Vec<Option<Point>>> {
     let mut faults = Vec::new();
     let mut given: Vec<Option<Point>> = Vec::new();
-    let mut names = HashMap::new();
+    let mut names = HashSet::new();
     for row in places {
         let point = coordinates(row).unwrap_or_else(|fault| {
             faults.push(fault);
@@ -183,7 +183,7 @@ fn check_places(places: &[Row]) -> Result<Vec<Option<Point>>> {
                 let finding = Finding::invalid("this place has no `name`").at(&row.at);
                 faults.push(finding.hint("links find a place by its name").into());
             }
-            Some(name) if names.insert(name.to_lowercase(), ()).is_some() || row.count > 1 => {
+            Some(name) if !names.insert(name.to_lowercase()) || row.count > 1 => {
                 let finding = Finding::invalid(namesake(&name)).at(&row.at.narrowed(&name, 1));
                 faults.push(finding.hint(hint).into());
             }

@@ -86,6 +86,9 @@ pub fn marked_backs(
             }
             (a, b) => a.is_none() && b.is_none(),
         };
+        let are_backs_printed = [own, other]
+            .iter()
+            .any(|one| one.layout.sides != Sides::FrontOnly);
         let (key, what) = if !own.size.matches(other.size) {
             (
                 "size",
@@ -97,7 +100,7 @@ pub fn marked_backs(
             && (own.layout.sides == Sides::FrontOnly) != (other.layout.sides == Sides::FrontOnly)
         {
             ("sides", "are printed with backs and others without".into())
-        } else if compare_backs && !has_typical_back() {
+        } else if compare_backs && are_backs_printed && !has_typical_back() {
             ("back", "have another back than the others".into())
         } else {
             continue;

@@ -18,8 +18,7 @@ use crate::units::{PAPERS, Size};
 
 /// The most tiles that one board may have.
 const MAX_TILES: usize = 100;
-/// As many sheets as a game may have pieces.
-const MAX_TILED_SHEETS: usize = 50_000;
+const MAX_TILED_SHEETS: usize = PIECE_LIMIT;
 
 /// What to print of one row.
 #[derive(Clone, Copy, Debug)]

@@ -271,3 +271,96 @@ fn a_pdf_is_a_picture_only_under_a_heading_of_pictures() {
         .run("build art.csv")
         .fails_with(&["missing-file", "lost.pdf"]);
 }
+
+/// The words of the sheets of a game file.
+#[track_caller]
+fn words_of(game: &str) -> String {
+    crate::card::text_of(&Folder::with(&[("game.toml", game)]).pdf(""))
+}
+
+#[test]
+fn a_cell_that_is_only_like_a_flag_a_colour_or_a_suit_is_printed() {
+    for (keys, words) in [
+        (
+            "columns.tag = 'flying'\ncards = [{ name = 'Bat', flying = 'only at night' }]",
+            "only at night",
+        ),
+        (
+            "cards = [{ name = 'A', colour = 'белка' }, { name = 'B', colour = 'red' }]",
+            "белка",
+        ),
+        (
+            "cards = [{ name = 'A', colour = 'rotate' }, { name = 'B', colour = 'red' }]",
+            "rotate",
+        ),
+        (
+            "design = 'playing'\neach = { suit = ['W', 'C', 'S', 'P'], rank = [2] }",
+            "C",
+        ),
+        (
+            "size = '{{ size }}'\ncards = [{ name = 'Big', size = 'poker', artist = 'Ann' }, \
+             { name = 'Small', size = '35mm', artist = 'Bob' }]",
+            "Bob",
+        ),
+    ] {
+        let printed = words_of(&format!("[deck.cards]\n{keys}"));
+        assert!(printed.contains(words), "{keys}: {printed}");
+    }
+}
+
+#[test]
+fn text_goes_on_to_the_back_with_its_emphasis_and_never_over_an_answer() {
+    let long = "The quick brown fox jumps over the lazy dog near the river bank. ".repeat(32);
+    let long = long.trim();
+    let game = |row: &str| {
+        format!("[deck.cards]\noverflow = 'back'\ncolumns.hide = 'notes'\ncards = [{{ {row} }}]")
+    };
+    for row in [
+        format!("name = 'A', text = '*{long}*', notes = ''"),
+        format!("name = 'A', text = '<b>{long}</b>', notes = ''"),
+        format!("name = 'A', text = '{long}', notes = '{long} {long}'"),
+    ] {
+        let printed = words_of(&game(&row));
+        assert_eq!(printed.matches("quick").count(), 32);
+        assert!(!printed.contains(['*', '<']), "{printed}");
+    }
+    let quiz = game(&format!(
+        "question = 'Who?', text = '{long}', answer = 'Zebra', notes = ''"
+    ));
+    Folder::with(&[("game.toml", &quiz)])
+        .run("build . --design party")
+        .fails_with(&["text-overflow"]);
+}
+
+#[test]
+fn rows_of_other_sizes_print_the_same_on_any_number_of_threads() {
+    let row = |number: usize| {
+        let size = if number == 31 { "" } else { "mini-us" };
+        format!("The most noble and ancient order of knights {number},{size},🐉,Gain a coin.\n")
+    };
+    let cards = format!(
+        "name,size,art,text\n{}",
+        (0..64).map(row).collect::<String>()
+    );
+    let game = "[deck.cards]\ndesign = 'fantasy'\nsize = '{{ size }}'\ndata = 'cards.csv'\ncolumns.title = 'name'";
+    let folder = Folder::with(&[("game.toml", game), ("cards.csv", &cards)]);
+    let alone = folder.pdf("--threads 1");
+    for threads in [2, 4] {
+        assert!(folder.pdf(&format!("--threads {threads}")) == alone);
+    }
+}
+
+#[test]
+fn an_icon_of_the_games_own_is_its_art_with_colons_or_without() {
+    let [bare, with_colons] = ["coin", ":coin:"].map(|art| {
+        let game = format!(
+            "icons.coin = 'mine.svg'\n[deck.cards]\ncards = [{{ name = 'A', art = '{art}' }}]"
+        );
+        let mine = crate::card::svg("<rect width='60' height='80' fill='#f0f'/>");
+        Folder::with(&[("game.toml", &game), ("mine.svg", &mine)])
+            .first_page("")
+            .find([255, 0, 255])
+    });
+    assert!(bare.is_some());
+    assert_eq!(bare, with_colons);
+}

@@ -273,3 +273,14 @@ fn a_mistyped_key_hides_no_other_error() {
         ["invalid-file", "missing-file", "piece-too-large"]
     );
 }
+
+#[test]
+fn backs_that_are_not_printed_mark_no_card() {
+    let game = "[deck.a]\npile = 'p'\ndesign = 'fantasy'\ncount = 3\n[deck.b]\npile = 'p'\ndesign = 'modern'";
+    let folder = Folder::with(&[("game.toml", game)]);
+    assert!(folder.run("build .").stderr.contains("marked-back"));
+    let fronts = folder
+        .run("build . --set print.sides=front-only")
+        .succeeds();
+    assert!(!fronts.stderr.contains("marked-back"));
+}

@@ -301,3 +301,28 @@ fn a_tag_that_is_not_closed_is_blamed_where_it_opens() {
         folder.run("build .").fails_with(&["front.svg:3"]);
     }
 }
+
+#[test]
+fn low_ink_keeps_a_code_on_white_and_darkens_words_of_any_paint() {
+    let body = "<linearGradient id='g'><stop stop-color='#fff'/><stop offset='1' stop-color='#eee'/></linearGradient>
+        <rect width='64' height='89' fill='#14213d'/>
+        <text x='6' y='15' font-size='12' fill='url(#g)'>HH</text>
+        <text x='6' y='35' font-size='12' fill='white' style='filter:drop-shadow(0.2px 0.2px 0.3px #eee)'>HH</text>
+        <image href='{{ \"hello\" | qr }}' x='16' y='45' width='30' height='30'/>";
+    let page = card(body, "").first_page("--ink low");
+    assert_colour(page.at(17.0, 46.0), [255; 3]);
+    for rows in [5.0..16.0, 25.0..36.0, 50.0..70.0] {
+        let is_dark = |[_, y]: [f64; 2], [red, ..]: [u8; 3]| rows.contains(&y) && red < 100;
+        let dark = page.bounds(|at, colour| (6.0..50.0).contains(&at[0]) && is_dark(at, colour));
+        assert!(dark.is_some(), "{rows:?}");
+    }
+}
+
+#[test]
+fn a_blank_style_is_no_style() {
+    let [plain, blank] = ["", "font-style='' font-weight=''"].map(|style| {
+        let body = format!("<g font-weight='bold'><text x='6' y='20' {style}>Dragon</text></g>");
+        card(&body, "").first_page("").pixels
+    });
+    assert!(plain == blank);
+}

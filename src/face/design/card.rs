@@ -87,7 +87,14 @@ impl CardBuilder {
             Role::Rank if canvas.pack.is_some() => card.rank = value,
             Role::Colour if canvas.pack.is_some() => {}
             Role::Tag if read_flag(&value) == Some(false) || value == "0" => {}
-            Role::Tag => join(&mut self.tags, " · ", &heading()),
+            // Any longer value says more than its heading.
+            Role::Tag
+                if is_within(2)
+                    || read_flag(&value).is_some()
+                    || crate::game::same_name(&value, column) =>
+            {
+                join(&mut self.tags, " · ", &heading())
+            }
             Role::Table if canvas.has_place_for(Role::Table) => card.table.push((heading(), value)),
             // A number says nothing without its heading.
             Role::Small if has_small_print && field.number().is_some() => {
@@ -112,7 +119,7 @@ impl CardBuilder {
             Role::Id if card.id.is_empty() && is_within(12) => card.id = value,
             Role::Rank if card.rank.is_empty() && is_rank() => card.rank = value,
             Role::Suit if is_within(MAX_TYPE_LENGTH) => {
-                if let Some(suit) = suits::suit(&value) {
+                if let Some(suit) = suits::suit(&value).filter(|_| canvas.emblems.is_suit(&value)) {
                     card.suit = suit;
                 } else if Symbol::of(&value).is_none() {
                     join(&mut card.kind, " · ", &value);
@@ -465,7 +472,9 @@ pub fn pictures(field: &Field, value: &str, is_art: bool, canvas: &Canvas) -> Ve
         }
         _ if !is_art && is_picture_name(value) && !value.contains([' ', ':']) => vec![file()],
         _ if !is_art => Vec::new(),
-        _ if symbol::find(value, &canvas.icons).is_some() => vec![format!(":{value}:")],
+        _ if !value.contains(':') && symbol::find(value, &canvas.icons).is_some() => {
+            vec![format!(":{value}:")]
+        }
         _ => symbols(value).unwrap_or_default(),
     }
 }

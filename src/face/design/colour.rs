@@ -6,8 +6,8 @@ use crate::face::ink::luma;
 use crate::face::scene::Rgb;
 use crate::game::design::Design;
 
-/// Words in other languages for the colours that a design names. They are stems, which a short
-/// ending may follow.
+/// Words in other languages for the colours that a design names. They are stems, which one of
+/// `ENDINGS` may follow.
 const OTHER_NAMES: [(&str, &str); 12] = [
     ("red", "красн червен rot rouge rojo"),
     ("orange", "оранжев naranja"),
@@ -23,6 +23,9 @@ const OTHER_NAMES: [(&str, &str); 12] = [
     ("white", "бел бял weiß blanc"),
 ];
 
+const ENDINGS: &str =
+    "a as e em en er es he hes o os s te tes а ая е ее и ие ий й о ое ой ую ые ый ь ьо я яя";
+
 /// The colour that a cell names. The design's palette comes first, so `red` is the design's own
 /// red. Any other is read as in CSS, where `#` and spaces may be left out.
 pub fn named(text: &str, design: &Design) -> Option<Rgb> {
@@ -30,7 +33,8 @@ pub fn named(text: &str, design: &Design) -> Option<Rgb> {
     let is_other = |others: &str| {
         others
             .split(' ')
-            .any(|other| text.strip_prefix(other).is_some_and(|end| end.len() <= 4))
+            .filter_map(|stem| text.strip_prefix(stem))
+            .any(|end| end.is_empty() || ENDINGS.split(' ').any(|ending| ending == end))
     };
     let name = OTHER_NAMES
         .iter()

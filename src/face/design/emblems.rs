@@ -189,6 +189,11 @@ impl Emblems {
         Emblems(assign_with(kinds_in(game), design, has_suits))
     }
 
+    /// Whether the name or initial of a suit means that suit in this game.
+    pub fn is_suit(&self, kind: &str) -> bool {
+        kind.len() > 1 || are_initials_suits(self.0.keys())
+    }
+
     pub fn get(&self, kind: &str) -> Option<&Emblem> {
         if kind.is_empty() {
             None
@@ -203,13 +208,23 @@ pub fn assign(kinds: IndexSet<String>, design: &Design) -> HashMap<String, Emble
     assign_with(kinds, design, false)
 }
 
+/// Beside `W` and `P`, `C` and `S` are no clubs and spades. One other letter may be a joker's.
+fn are_initials_suits<'a>(kinds: impl Iterator<Item = &'a String>) -> bool {
+    let is_initial = |kind: &&String| kind.len() == 1 && kind.starts_with(char::is_alphabetic);
+    kinds
+        .filter(is_initial)
+        .filter(|kind| suits::suit(kind).is_none())
+        .count()
+        < 2
+}
+
 /// An initial such as `S` stands for a suit only if the game `has_suits`.
 fn assign_with(
     kinds: IndexSet<String>,
     design: &Design,
     has_suits: bool,
 ) -> HashMap<String, Emblem> {
-    let has_suits = has_suits
+    let has_suits = has_suits && are_initials_suits(kinds.iter())
         || design.parts.contains(&Role::Suit)
             && kinds.iter().all(|kind| suits::suit(kind).is_some());
     let suit_of = |kind: &str| suits::suit(kind).filter(|_| has_suits || kind.len() > 1);

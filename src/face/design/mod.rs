@@ -231,6 +231,10 @@ impl Canvas {
             shape,
             unit,
             figures_width,
+            is_card: self.is_card && component.is_card_like(),
+            pack: self.pack.clone().filter(|_| component.is_card_like()),
+            // Whether the whole deck's is known by now depends on the other threads.
+            typical: OnceLock::new(),
             ..(**self).clone()
         })
     }

@@ -6,6 +6,7 @@ use super::{PieceRenderer, assembly, overflow};
 use crate::diag::{Code, Finding, Location};
 use crate::face::scene::{Path, Scene};
 use crate::face::{Piece, outline};
+use crate::game::design::Role;
 use crate::game::part::Net;
 use crate::game::{Component, Overflow, Picture, Shape, Sides as Printed};
 use crate::units::Size;
@@ -71,7 +72,16 @@ impl Sides<'_> {
                 .any(|found| found.code == Code::TextOverflow)
         };
         let has_back = component.layout.sides != Printed::FrontOnly;
-        if component.overflow != Overflow::Back || !has_back || !overflows(&self.findings) {
+        let is_back_taken = || {
+            let column = component.styling.column(Role::Answer);
+            let answer = column.and_then(|column| component.rows[row].fields.get(column));
+            answer.is_some_and(|answer| !answer.is_blank())
+        };
+        if component.overflow != Overflow::Back
+            || !has_back
+            || is_back_taken()
+            || !overflows(&self.findings)
+        {
             return None;
         }
         let undivided = std::mem::take(&mut self.findings);

@@ -22,7 +22,7 @@ pub struct Chunk<'a> {
     pub text: String,
     pub style: ComputedStyle<'a>,
     pub position: Position,
-    /// In degrees. A character that is turned has a stretch to itself.
+    /// In degrees. A character that is turned has a chunk to itself.
     pub rotate: f32,
 }
 

@@ -155,7 +155,9 @@ impl Converter<'_, '_> {
         }
         let blends = self.blends;
         let mut nodes = self.children(group, state)?;
-        if !group.filters().is_empty() && state.ink != Ink::Outline {
+        // As pixels, light words could not be darkened.
+        let stays_text = self.is_lightened() && is_only_text(&nodes);
+        if !group.filters().is_empty() && state.ink != Ink::Outline && !stays_text {
             nodes = self.filter(group, nodes, state)?;
         }
         // Isolation matters only if something within the group blends.
@@ -295,6 +297,11 @@ impl Converter<'_, '_> {
         Ok(())
     }
 
+    /// Whether `low_ink` will go over this, as it does over a template but not its pictures.
+    fn is_lightened(&self) -> bool {
+        self.task.renderer.is_low_ink && self.task.depth == 0
+    }
+
     /// Text in a solid colour is real text. A stroke or any other fill is drawn as paths, with
     /// invisible text for a reader to copy.
     fn draw_text(
@@ -307,11 +314,19 @@ impl Converter<'_, '_> {
         let fill = placeholder
             .fill()
             .map(|fill| (fill.paint(), fill.opacity().get()));
+        let first_colour =
+            |stops: &[usvg::Stop], opacity| stops.first().map(|stop| colour(stop.color(), opacity));
         let solid = match fill {
             Some((usvg::Paint::Color(own), opacity)) => {
                 Some(ink::text_colour(colour(*own, opacity), state.ink))
             }
             _ if state.ink == Ink::Outline => Some(Colour::BLACK),
+            Some((usvg::Paint::LinearGradient(gradient), opacity)) if self.is_lightened() => {
+                first_colour(gradient.stops(), opacity)
+            }
+            Some((usvg::Paint::RadialGradient(gradient), opacity)) if self.is_lightened() => {
+                first_colour(gradient.stops(), opacity)
+            }
             _ => None,
         };
         let mut outlined = Vec::new();
@@ -459,4 +474,13 @@ fn single_path(clip: &usvg::ClipPath) -> Option<(Path, FillRule)> {
         joined.push_path(path);
     }
     Some((joined.finish()?, shapes[0].1))
+}
+
+fn is_only_text(nodes: &[Node]) -> bool {
+    let is_text = |node: &Node| match node {
+        Node::Text(_) => true,
+        Node::Group(group) => is_only_text(&group.nodes),
+        _ => false,
+    };
+    !nodes.is_empty() && nodes.iter().all(is_text)
 }

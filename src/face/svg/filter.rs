@@ -327,7 +327,7 @@ fn text_bounds(nodes: &[Node]) -> Option<Rect> {
 
 /// Only the text among `nodes`, made transparent, so that it can still be selected over its pixels.
 fn invisible_text(nodes: Vec<Node>) -> Vec<Node> {
-    let charge_memory = |node| match node {
+    let hide = |node| match node {
         Node::Text(mut run) => {
             run.colour = Colour::TRANSPARENT;
             Some(Node::Text(run))
@@ -339,5 +339,5 @@ fn invisible_text(nodes: Vec<Node>) -> Vec<Node> {
         }
         _ => None,
     };
-    nodes.into_iter().filter_map(charge_memory).collect()
+    nodes.into_iter().filter_map(hide).collect()
 }

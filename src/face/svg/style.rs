@@ -169,7 +169,7 @@ impl<'a> ComputedStyle<'a> {
     fn declare(&mut self, name: &'a str, value: &'a str, parent: &ComputedStyle) {
         let of_parent = |text: &str| length(text, parent.font_size, parent.font_size);
         match (name, value) {
-            (_, "inherit") | ("x" | "y" | "width" | "height" | "href" | "id" | STAMP, _) => {}
+            (_, "inherit" | "") | ("x" | "y" | "width" | "height" | "href" | "id" | STAMP, _) => {}
             ("font", _) => {
                 let Ok(font) = FontShorthand::from_str(value) else {
                     return;

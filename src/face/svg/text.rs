@@ -18,7 +18,7 @@ use crate::face::text::{Align, FittedText, Layout, Paragraph, TextRun, missing_g
 use crate::face::to_svg::fragment;
 use crate::units::MM_PER_POINT;
 
-/// The smallest font size, in points, to which a frame's text shrinks.
+/// The font size, in points, to which a frame's largest letters may shrink.
 const MIN_FONT_SIZE: f32 = 6.0;
 /// More than fills a poster at the smallest size. Shaping more would take long and could not fit.
 const MAX_BYTES: usize = 1 << 20;

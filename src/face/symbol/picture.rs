@@ -100,7 +100,7 @@ impl Renderer {
         let y = area.y() + (area.height() - side) * down;
         let square = Rect::from_xywh(x, y, side, side).unwrap_or(area);
         if let Some(text) = picture.file.strip_prefix(QR_SCHEME) {
-            return qr::draw(text, square, place.scale);
+            return qr::draw(text, square, place.scale, self.is_low_ink);
         }
         let symbol = match self.shown(picture, place.folders)? {
             PictureSource::File(file) => return self.fit_picture(file, place),

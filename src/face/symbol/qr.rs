@@ -1,11 +1,14 @@
 //! Draws the QR code that the `qr` filter asks for. It is black on white in any ink, since it must
 //! scan.
 
+use std::sync::Arc;
+
 use qrcode::{Color, QrCode};
 
 use crate::diag::{Code, Finding, Result};
 use crate::face::picture::{FittedPicture, PictureCost};
-use crate::face::scene::{Colour, Node, PathBuilder, Rect, onto, rect};
+use crate::face::scene::{Colour, Node, PathBuilder, Rect, Scene, onto, rect};
+use crate::units::Size;
 
 /// The quiet zone that the standard asks for, in modules.
 const MARGIN: usize = 4;
@@ -13,7 +16,7 @@ const MARGIN: usize = 4;
 const MIN_MODULE_SIZE: f32 = 0.25;
 
 /// `encoded` is the percent-encoded text, and a unit of `square` is `scale` millimetres.
-pub fn draw(encoded: &str, square: Rect, scale: f32) -> Result<FittedPicture> {
+pub fn draw(encoded: &str, square: Rect, scale: f32, is_low_ink: bool) -> Result<FittedPicture> {
     let text: Vec<u8> = percent_encoding::percent_decode_str(encoded).collect();
     let code = QrCode::new(text).map_err(|_| {
         Finding::invalid("a text is too long for a QR code")
@@ -38,6 +41,11 @@ pub fn draw(encoded: &str, square: Rect, scale: f32) -> Result<FittedPicture> {
     let mut nodes = vec![paper];
     if let Some(dark) = dark.finish() {
         nodes.push(Node::filled(dark, Colour::BLACK));
+    }
+    if is_low_ink {
+        // `low_ink` leaves a scene alone, as it does any picture.
+        let scene = Scene::new(Size::new(side as f64, side as f64), nodes);
+        nodes = vec![Node::Scene(Arc::new(scene))];
     }
     let least = MIN_MODULE_SIZE * side as f32;
     let mut findings = Vec::new();

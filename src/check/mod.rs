@@ -1,8 +1,8 @@
 //! Gathers the findings about a game's print, its pieces and its play.
 //!
-//! The print is drawn while the rules are examined. Three checks need both the games and more, so
-//! they come last: the backs of pieces that meet in hidden zones, the effects of cards, and what
-//! nothing has read.
+//! The print is drawn while the rules are examined. Four checks need both the games and more, so
+//! they come last: the backs of pieces that meet in hidden zones, the effects of cards, plans that
+//! break the game, and what nothing has read.
 
 mod backs;
 mod examine;

@@ -200,7 +200,12 @@ pub fn useless_rows(game: &Game, played: &Played) -> IndexMap<(usize, bool), Vec
     for (index, deck) in decks {
         let rows = || (0..deck.rows.len()).map(|row| (index, row));
         let has_offers = rows().any(is_offered);
-        let is_used = |row: RowId| is_offered(row) || usage(row).any(|usage| usage.has_other_use);
+        // A kit's starting cards may be played without a choice, and be for sale nowhere.
+        let is_used = |row: RowId| {
+            deck.rows[row.1].set_aside > 0
+                || is_offered(row)
+                || usage(row).any(|usage| usage.has_other_use)
+        };
         for row in rows().filter(|row| !is_used(*row)) {
             let is_held = usage(row).map(|usage| usage.games_held).sum::<u64>() >= MIN_GAMES_HELD;
             if is_held && has_offers || usage(row).all(|usage| !usage.has_left_box) {

@@ -193,20 +193,7 @@ pub trait Viewable: Playable {
         players: usize,
         _number: u64,
         chance: &mut Rng,
-        events: Option<&mut Vec<Event>>,
-    ) -> Result<Self::State> {
-        match events {
-            Some(events) => self.setup_with_events(players, chance, events),
-            None => self.setup(players, chance),
-        }
-    }
-
-    /// `setup`, adding what happens to `events`.
-    fn setup_with_events(
-        &self,
-        players: usize,
-        chance: &mut Rng,
-        _events: &mut Vec<Event>,
+        _events: Option<&mut Vec<Event>>,
     ) -> Result<Self::State> {
         self.setup(players, chance)
     }

@@ -298,3 +298,25 @@ fn the_rulebook_follows_the_options_and_names_only_what_the_game_has() {
         &["пазарът"],
     );
 }
+
+#[test]
+fn if_you_do_follows_a_draw_that_fills_the_hand() {
+    let drawn = one_turn("Draw until you have 6 cards. If you do, +1 buy", "", "");
+    assert_eq!(
+        drawn,
+        one_turn("Draw until you have 6 cards. +1 buy", "", "")
+    );
+}
+
+#[test]
+fn a_starting_card_that_is_not_for_sale_is_not_useless() {
+    let list = "name,cost,count,start,text\nPenny,,,7,Worth 1 coin.\nHut,,,3,1 point.\n\
+        Purse,3,20,,Worth 2 coins.\nManor,6,8,,6 points.\n";
+    let run =
+        folder(list).run("check g.toml --json --set game.players=2 --set playtest.bots=greedy");
+    assert!(
+        !run.codes().contains(&"useless-card".into()),
+        "{}",
+        run.stdout
+    );
+}

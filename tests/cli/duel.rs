@@ -138,6 +138,8 @@ fn triggers_and_standing_boosts_come_at_their_time() {
         ("Your other creatures have +1/+2", 3, "life 20 hand 4 Pal 2/4 X 1/1, life 20 hand 4 Foe 2/3"),
         ("Other creatures you control get +1/+2", 5, "life 20 hand 5 Pal 1/2, life 20 hand 5 Foe 2/2"),
         ("When this dies, summon an Imp", 5, "life 20 hand 5 Pal 1/2 Imp 1/1, life 20 hand 5 Foe 2/2"),
+        // It dies in its attack, and is played again.
+        ("When this dies, return it to its owner's hand", 5, "life 20 hand 5 Pal 1/2 X 1/1, life 20 hand 5 Foe 2/2"),
         ("At the start of your turn, gain 2 life", 5, "life 22 hand 5 Pal 1/2, life 20 hand 5 Foe 2/2"),
         ("At the end of your turn, gain +1/+1", 3, "life 20 hand 4 Pal 1/2 X 2/2, life 20 hand 4 Foe 2/3"),
         ("When this attacks, draw a card. When this takes damage, gain 1 life", 5, "life 21 hand 6 Pal 1/2, life 20 hand 5 Foe 2/2"),
@@ -248,4 +250,46 @@ fn the_rulebook_follows_the_options_and_names_only_what_the_game_has() {
         &["призоваване."],
         &["замразяване"],
     );
+}
+
+/// The log of a few games between random bots.
+fn log_of(folder: &Folder) -> String {
+    folder
+        .run("simulate g.toml --games 5 --bots random --record r")
+        .succeeds();
+    let game = |number| {
+        folder
+            .run(&format!("replay g.toml r --only {number} --positions"))
+            .succeeds()
+            .stdout
+    };
+    (1..=5).map(game).collect()
+}
+
+#[test]
+fn a_type_is_a_whole_word_and_rules_may_be_in_a_second_column() {
+    let list = "name,type,cost,attack,health,count,ability,text\nOgre,Giant,1,0,9,10,,\n\
+        Drone,Creature — Ant,1,0,9,10,,\nSpray,Spell,1,,,10,,Destroy all Ants.\nWall,Thing,1,1,9,10,Cannot attack.,\n";
+    let folder = folder(list);
+    let game = String::from_utf8(folder.read("g.toml")).unwrap();
+    let more = "\n[token.marker]\nfields.name = 'First player'\n[rules]\nturn_limit = 20";
+    folder.write("g.toml", game + more);
+    let log = log_of(&folder);
+    let losses: Vec<&str> = log
+        .lines()
+        .filter(|line| line.contains(" loses "))
+        .collect();
+    assert!(losses.iter().any(|line| line.contains("Drone")), "{log}");
+    assert!(!losses.iter().any(|line| line.contains("Ogre")), "{log}");
+    assert!(
+        !log.contains("Wall attacks") && !log.contains("plays First player"),
+        "{log}"
+    );
+}
+
+#[test]
+fn playing_a_creature_and_attacking_with_it_is_no_combination() {
+    let folder = folder("name,cost,attack,health,count\nOgre,1,2,3,20");
+    let found = folder.run("check g.toml --json").codes();
+    assert!(!found.contains(&"winning-combination".into()), "{found:?}");
 }

@@ -480,6 +480,7 @@ fn a_near_miss_is_reported_and_not_played() {
         "Go back 3 spaces or miss a turn",
         "If you roll a 6, go forward 3",
         "Everyone goes back 2",
+        "The leader must go back 2 and miss a turn",
         "The next player misses a turn",
         "Move 3",
         "Skip 2 spaces",
@@ -566,4 +567,15 @@ fn a_russian_list_is_told_of_its_rulebook_and_never_of_the_kits_wordings() {
     assert!(built.stdout.contains("--lang ru"), "{}", built.stdout);
     assert!(built.stderr.contains("t.csv:3"), "{}", built.stderr);
     assert!(!built.stderr.contains("templates"), "{}", built.stderr);
+}
+
+#[test]
+fn the_next_space_of_a_name_is_found_in_any_case_and_must_agree_with_to() {
+    let check = |rows: &str| {
+        let list = format!("space,name,text,to\n{rows}\n20,Home,,");
+        Folder::with(&[("t.csv", &list)]).run("simulate t.csv --kit race --games 20")
+    };
+    let rows = |to| format!("4,Гусь,Иди на следующую клетку Гусь.,{to}\n8,гусь,,");
+    check(&rows(8)).succeeds();
+    check(&rows(15)).fails_with(&["lead to space 8"]);
 }

@@ -102,7 +102,7 @@ fn a_card_fits_by_colour_or_rank_in_any_letter_case() {
 #[test]
 fn each_phrase_does_what_it_says_in_every_wording() {
     #[rustfmt::skip]
-    let cases: [(&[&str], &str, [i64; 3]); 10] = [
+    let cases: [(&[&str], &str, [i64; 3]); 11] = [
         (&["", "Oh no!"], "2 play red 2", [1, 1, 2]),
         (
             &["The next player draws 2 cards.", "+2", "Draw Two", "Pick up 2. Next player takes two.",
@@ -131,6 +131,10 @@ fn each_phrase_does_what_it_says_in_every_wording() {
         (
             &["Everyone else draws a card.", "Все остальные берут по карте", "Всички други теглят по 1 карта"],
             "2 play red 2", [1, 2, 3],
+        ),
+        (
+            &["Everyone else draws a card. Play again", "Everyone else must draw 1 card and miss a turn"],
+            "1 draw", [2, 3, 3],
         ),
         (
             &["Swap hands with the next player.", "Поменяйся картами со следующим", "Размени картите си със следващия"],

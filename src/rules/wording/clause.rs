@@ -79,6 +79,7 @@ impl Wording {
         let scripted = clause.script.as_ref();
         let text = scripted
             .and_then(|script| self.scripted(script))
+            .filter(|text| !text.is_empty())
             .unwrap_or_else(|| self.plain_clause(clause));
         if text.ends_with(['.', '!', '?', '…']) {
             text

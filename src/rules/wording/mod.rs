@@ -1,6 +1,6 @@
 //! Localisation of the game log.
 //!
-//! Engines describe what happens as a `Line`: a message template and the terms that fill it.
+//! Engines describe what happens as a `LogLine`: a message template and the terms that fill it.
 //! `Wording` renders that in the game's language, with the game's own names for pieces and zones.
 
 mod clause;
@@ -247,6 +247,10 @@ impl Wording {
             Term::Word(word) => self.word(word),
             Term::Name(name) => self.name(name),
             Term::Text(text) => text.clone(),
+            // Without the binary rounding error of a sum such as 0.1 + 0.2.
+            Term::Number(number) if number.fract().abs() > 0.0 => {
+                ((number * 1e9).round() / 1e9 + 0.0).to_string()
+            }
             // Adding zero turns -0 into 0.
             Term::Number(number) => (number + 0.0).to_string(),
             Term::Count(count, noun) => format!("{count} {}", self.plural_form(*noun, *count)),

@@ -614,6 +614,7 @@ rules.phrases = {
 	[CHOOSE] = choose_bonus,
 	[CHOOSE_OF_THREE] = choose_bonus,
 	[DRAW_UNTIL] = function(game: Game, player: Player, card: Piece, count: number)
+		did = #player.hand < count
 		take_bonus(player, "cards", math.max(count - #player.hand, 0))
 	end,
 	[SCORE] = {

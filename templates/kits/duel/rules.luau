@@ -165,6 +165,12 @@ local HOW_MANY = table.freeze({
 	table.freeze({ "a ", "pick", false }),
 })
 
+-- With a space on either side of each word, so that "ant" is not found in "giant".
+local function as_words(text: string): string
+	local plain = fold_case(text):gsub("—", " "):gsub("–", " "):gsub("[%p%s]+", " ")
+	return ` {plain} `
+end
+
 -- A {target} is such as "each other friendly creature", and may end in "character", "hero" or a type.
 local function parse_aim(words: string): Aim
 	for _, how_many in HOW_MANY do
@@ -174,7 +180,7 @@ local function parse_aim(words: string): Aim
 			local whose = string.match(rest, "^enemy") or string.match(rest, "^friendly")
 			local noun = if whose then string.sub(rest, #whose + 2) else rest
 			local heroes = noun == "hero" or noun == "character"
-			local sort = if heroes or noun == "creature" then nil else fold_case(noun)
+			local sort = if heroes or noun == "creature" then nil else as_words(noun)
 			return table.freeze({
 				how = how, whose = whose, is_other = is_other, heroes = heroes, creatures = noun ~= "hero", sort = sort,
 			})
@@ -284,18 +290,16 @@ local function read_profile(card: Piece): Profile
 	local abilities = {}
 	local triggers = {}
 	local extra = 0
-	if rawget(fields, "text") ~= nil then
-		for phrase, ability in ABILITIES do
-			if card:says(phrase) then
-				abilities[ability] = true
-				extra += if ability == "harmless" then 0 else 0.7
-			end
+	for phrase, ability in ABILITIES do
+		if card:says(phrase) then
+			abilities[ability] = true
+			extra += if ability == "harmless" then 0 else 0.7
 		end
-		for phrase, on in TRIGGERS do
-			if card:says(phrase) then
-				triggers[on] = true
-				extra += if on == "death" then -0.5 else 2
-			end
+	end
+	for phrase, on in TRIGGERS do
+		if card:says(phrase) then
+			triggers[on] = true
+			extra += if on == "death" then -0.5 else 2
 		end
 	end
 	abilities.guard = abilities.guard or is_marked(rawget(fields, "guard")) or nil
@@ -331,7 +335,7 @@ local function read_profile(card: Piece): Profile
 		is_creature = is_creature,
 		is_lasting = is_lasting,
 		is_token = is_creature and number_in(fields, "cost") == nil,
-		types = fold_case(tostring(rawget(fields, "type") or "")),
+		types = as_words(tostring(rawget(fields, "type") or "")),
 		abilities = table.freeze(abilities),
 		triggers = table.freeze(triggers),
 		aura = aura,
@@ -345,9 +349,12 @@ local function read_cards(game: Game)
 	for _, zone in { game.players[1].deck, game.players[2].deck, game.box } do
 		for _, card in zone do
 			local row = card.fields
-			-- The counters lie in the box too.
 			if by_row[row] == nil then
-				by_row[row] = rawget(row, "name") ~= nil and read_profile(card)
+				-- The counters lie in the box too, and so may a token that is only printed.
+				local is_card = zone ~= game.box
+					or (rawget(row, "cost") or rawget(row, "health")) ~= nil
+					or table.find(game.rows.cards, row) ~= nil
+				by_row[row] = is_card and rawget(row, "name") ~= nil and read_profile(card)
 			end
 			profile_of[card] = by_row[row] or nil
 		end
@@ -706,6 +713,11 @@ rules.phrases = {
 	end,
 	[RETURN] = function(game: Game, player: Player, card: Piece, words: string)
 		local limit = options.hand_limit
+		local is_self = words == "this" or words == "it" and last_targets[1] == card
+		local has_died = profile_of[card].is_creature and card.zone == player.grave
+		if is_self and has_died and (limit == 0 or #player.hand < limit) then
+			card:to(player.hand)
+		end
 		for _, unit in find_units(game, player, card, words, "send_back") do
 			local owner = unit.owner
 			leave(game, unit, if limit > 0 and #owner.hand >= limit then owner.grave else owner.hand)

@@ -47,9 +47,27 @@ local function move(game: Game, player: Player, steps: number)
 	end
 end
 
+-- `string.lower` knows only ASCII. Russian is typed both with and without the dots of ё.
+local function fold_case(text: string): string
+	local lower = string.lower(text)
+	if utf8.len(lower) == #lower then
+		return lower
+	end
+	local letters = {}
+	for _, code in utf8.codes(lower) do
+		if code == 0x401 or code == 0x451 then
+			code = 0x435
+		elseif code >= 0x410 and code <= 0x42F then
+			code += 0x20
+		end
+		table.insert(letters, utf8.char(code))
+	end
+	return table.concat(letters)
+end
+
 local function has_name(space: Zone, name: string): boolean
 	local own = rawget(space.fields, "name")
-	return own ~= nil and string.lower(own) == string.lower(name)
+	return own ~= nil and fold_case(tostring(own)) == fold_case(tostring(name))
 end
 
 -- The nearest space of this name beyond `from`, forward for a `step` of 1 and back for -1.
@@ -133,6 +151,11 @@ local function check_name(game: Game, piece: any, name: string): string?
 	return nil
 end
 
+local function check_nearest(game: Game, piece: any, name: string, step: number): string?
+	local from = space_number(game, piece)
+	return check_name(game, piece, name) or check_target(game, piece, from and find_space(game, name, from, step))
+end
+
 rules.phrases = {
 	["Go forward {n}"] = {
 		play = function(game: Game, player: Player, piece: any, count: number)
@@ -191,14 +214,18 @@ rules.phrases = {
 		play = function(game: Game, player: Player, piece: any, name: string)
 			go_to_nearest(game, player, name, 1)
 		end,
-		check = check_name,
+		check = function(game: Game, piece: any, name: string): string?
+			return check_nearest(game, piece, name, 1)
+		end,
 	},
 
 	["Go back to the previous {name}"] = {
 		play = function(game: Game, player: Player, piece: any, name: string)
 			go_to_nearest(game, player, name, -1)
 		end,
-		check = check_name,
+		check = function(game: Game, piece: any, name: string): string?
+			return check_nearest(game, piece, name, -1)
+		end,
 	},
 
 	["Go to the start"] = {

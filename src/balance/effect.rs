@@ -86,7 +86,6 @@ impl Way {
 /// result.
 #[derive(Clone, Copy, Default)]
 pub struct Sums {
-    games: u64,
     games_got: u64,
     games_missed: u64,
     surprise: i128,
@@ -114,7 +113,6 @@ impl Sums {
         }
         let parts = |number: f64| i128::from((number * FIXED_POINT_SCALE) as i64);
         self.merge(&Sums {
-            games: 1,
             games_got: is_got.into(),
             games_missed: is_missed.into(),
             surprise: parts(total),
@@ -125,7 +123,6 @@ impl Sums {
     }
 
     pub fn merge(&mut self, other: &Sums) {
-        self.games += other.games;
         self.games_got += other.games_got;
         self.games_missed += other.games_missed;
         self.surprise += other.surprise;
@@ -241,11 +238,17 @@ pub fn effects(
                 is_of_all_copies: false,
             });
         }
+        let mut later = sums.range((subject, Way::Taken("".into()))..);
+        let is_for_taking = later
+            .next()
+            .is_some_and(|((own, way), _)| *own == subject && matches!(way, Way::Taken(_)));
         // A card that is good at the right time is not to blame for being played at a random one,
         // or for coming too soon.
         effects.retain(|effect| match effect.way {
             Way::Played(_) => effect.change.high >= 0.0 || chosen(row) < MIN_USEFUL_SHARE,
             Way::Opening(_) => effect.change.value > 0.0,
+            // A rival takes what is turned up, so the better the card, the worse this looks.
+            Way::TurnedUp(_) => !is_for_taking,
             _ => true,
         });
         by_subject.extend(representative_effect(effects).map(|effect| (subject, effect)));

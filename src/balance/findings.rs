@@ -11,7 +11,7 @@ use super::effect::Effect;
 use super::mend::{Repair, mend};
 use super::restriction;
 use crate::diag::{Code, Finding, Result};
-use crate::game::{Component, Game, Setting};
+use crate::game::{Game, Setting};
 use crate::playtest::experiment::presets::{self, Mending};
 use crate::playtest::experiment::{Experiment, Run};
 use crate::playtest::{
@@ -246,19 +246,9 @@ fn repair_words(adjustment: &Adjustment) -> String {
 fn meant_line(game: &Game, rows: &[RowId]) -> String {
     let mut entries = game.playtest.meant.entries.clone();
     for (component, row) in rows {
-        entries.push(name_for_meant(&game.components[*component], *row));
+        entries.push(super::report::name(game, (*component, *row)));
     }
     format!("`meant = {}`", toml_edit::Array::from_iter(entries))
-}
-
-/// A row's name, or its key where the name would excuse other rows too.
-fn name_for_meant(component: &Component, row: usize) -> String {
-    let name = component.row_name(row);
-    let key = &component.rows[row].key;
-    if key.starts_with(&format!("{name}#")) {
-        return key.to_string();
-    }
-    name
 }
 
 pub fn dominant_strategy(game: &Game, measured: &Measurement) -> Option<Diagnosis> {

@@ -126,7 +126,7 @@ impl Tally {
     }
 
     /// A length that `measure` gives, likewise.
-    fn length(&self, measure: impl Fn(&Tally) -> Option<Estimate>, z: f64) -> Option<Estimate> {
+    pub fn length(&self, measure: impl Fn(&Tally) -> Option<Estimate>, z: f64) -> Option<Estimate> {
         let members = self.members.iter().filter_map(&measure);
         Some(
             measure(self)?

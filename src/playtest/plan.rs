@@ -186,7 +186,7 @@ impl Plan {
         Ok(())
     }
 
-    /// What it wants: "always `buy` Shire, or else `buy` Hag (at most 2 times)".
+    /// What it wants: "always `buy` Shire, or else `buy` Hag (up to 2 times)".
     pub fn in_words(&self, game: &Game, places: &[Place]) -> String {
         let words = |want: &Want| {
             let what = want.what.in_words(game, places);

@@ -99,8 +99,14 @@ impl Answers {
         let share = |count: u64| Estimate::share(count, self.games);
         let mut bins = Vec::new();
         let mut words = Vec::new();
+        let has_only_flags = self
+            .counts
+            .keys()
+            .all(|answer| matches!(answer, Answer::Flag(_)));
         for (answer, count) in &self.counts {
             match answer {
+                // A note may start as `false`, for nothing yet.
+                Answer::Flag(false) if !has_only_flags => {}
                 Answer::Flag(_) => {
                     let yes = self.counts.get(&Answer::Flag(true));
                     return Summary::Share(share(yes.copied().unwrap_or(0)));
@@ -126,15 +132,30 @@ impl Answers {
     /// The answer, as a clause that starts in lower case.
     pub fn in_words(&self) -> String {
         match self.summary() {
-            Summary::Unanswered => format!("no game ended with the note `{}` set", self.note),
+            Summary::Unanswered => format!(
+                "no game ended with the note `{}` set to a number, words, a piece, a player or `true`",
+                self.note
+            ),
             Summary::Share(share) => format!("in {} of games", share.in_per_cent()),
             Summary::Amount { mean, ranks } => {
                 let [low, median, high] = ranks.map(tenths);
-                let [mean, least, most] = [mean.value, mean.low, mean.high].map(tenths);
-                format!(
-                    "{median} in a typical game, and {low} to {high} in nine games out of ten. \
-                     The mean is {mean} ({least} to {most})"
-                )
+                let mut text = format!(
+                    "{median} in a typical game, and {low} to {high} in nine games out of ten"
+                );
+                if mean.high.is_finite() {
+                    let [mean, least, most] = [mean.value, mean.low, mean.high].map(tenths);
+                    text += &format!(". The mean is {mean} ({least} to {most})");
+                }
+                let numbers = self
+                    .counts
+                    .iter()
+                    .filter(|(answer, _)| matches!(answer, Answer::Number(_)));
+                let set: u64 = numbers.map(|(_, count)| count).sum();
+                if set < self.games {
+                    let share = percent(set as f64 / self.games as f64);
+                    text += &format!(". That is of the {share} of games that set the note");
+                }
+                text
             }
             Summary::Ranking(ranking) => {
                 let (name, share) = ranking[0];

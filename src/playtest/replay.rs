@@ -226,7 +226,7 @@ impl<'a> Replayer<'a> {
                 standing.trim_end_matches('.')
             );
             let hint = "actions may be missing from the record, \
-                or the game's cards or script have changed since";
+                or the game has other cards, another script or a new option since";
             return Err(Finding::invalid(message).hint(hint).into());
         }
         if record.fails {

@@ -218,6 +218,10 @@ impl StudyOptions {
                 let Some(trial) = self.trial(game, settings, self.seed, with_skill, watch)? else {
                     return Ok((Verdict::Eliminated, 0));
                 };
+                // One that was cut short may lack some numbers of players, and so cannot be ranked.
+                if watch.is_stopped() && !trials.is_empty() && self.without.is_none() {
+                    return Ok((Verdict::Eliminated, 0));
+                }
                 if trial.plain_runs().any(|run| run.tally.lost > 0) {
                     can_be_lost.set(true);
                 }

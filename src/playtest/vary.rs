@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use std::str::FromStr;
 
 use super::experiment::Run;
-use super::figures::Estimate;
+use super::figures::{Estimate, Z_95};
 use super::record::{settings_json, toml_key, toml_text};
 use super::study::Trial;
 use super::tally::Tally;
@@ -37,15 +37,18 @@ impl FromStr for Axis {
         let mut depth = 0;
         let mut quote = None;
         let mut is_escaped = false;
+        let mut before = ' ';
         // Commas inside a list, a table or quotes belong to the value.
         let separates = |c: char| {
             match (quote, c) {
                 (Some(open), _) if c == open && !is_escaped => quote = None,
-                (None, '"' | '\'') => quote = Some(c),
+                // After a letter it is an apostrophe, or inches.
+                (None, '"' | '\'') if !before.is_alphanumeric() => quote = Some(c),
                 (None, '[' | '{') => depth += 1,
                 (None, ']' | '}') => depth -= 1,
                 _ => {}
             }
+            before = c;
             is_escaped = quote == Some('"') && c == '\\' && !is_escaped;
             c == ',' && depth == 0 && quote.is_none()
         };
@@ -140,13 +143,21 @@ impl Score {
 /// intervals do not meet.
 pub fn differences(trial: &Trial, best: &Trial) -> Vec<&'static str> {
     type Measure = fn(&Tally) -> Option<Estimate>;
-    let measures: [(Measure, [&str; 3]); 7] = [
+    let measures: [(Measure, [&str; 3]); 8] = [
         (
-            |tally| Some(tally.share(tally.lost)),
+            |tally| Some(tally.estimate(|own| own.draws, Z_95)),
+            [
+                "has more draws",
+                "has fewer draws",
+                "has more or fewer draws",
+            ],
+        ),
+        (
+            |tally| Some(tally.estimate(|own| own.lost, Z_95)),
             ["is harder", "is easier", "is harder or easier"],
         ),
         (
-            |tally| Some(tally.share(tally.stranded)),
+            |tally| Some(tally.estimate(|own| own.stranded, Z_95)),
             [
                 "strands more players",
                 "strands fewer players",
@@ -154,7 +165,7 @@ pub fn differences(trial: &Trial, best: &Trial) -> Vec<&'static str> {
             ],
         ),
         (
-            |tally| Some(tally.share(tally.unfinished)),
+            |tally| Some(tally.estimate(|own| own.unfinished, Z_95)),
             [
                 "ends less often",
                 "ends more often",
@@ -174,11 +185,11 @@ pub fn differences(trial: &Trial, best: &Trial) -> Vec<&'static str> {
             ],
         ),
         (
-            Tally::mean_turns,
+            |tally| tally.length(Tally::mean_turns, Z_95),
             ["is longer", "is shorter", "is longer or shorter"],
         ),
         (
-            |tally| tally.durations.mean(),
+            |tally| tally.length(|own| own.durations.mean(), Z_95),
             [
                 "takes more minutes",
                 "takes fewer minutes",
@@ -190,6 +201,9 @@ pub fn differences(trial: &Trial, best: &Trial) -> Vec<&'static str> {
         best.plain_runs()
             .find(|other| other.tally.players() == run.tally.players())
     };
+    if trial.plain_runs().all(|run| twin(run).is_none()) {
+        return vec!["is for another number of players"];
+    }
     let differs = |(measure, [more, less, both]): (Measure, [&'static str; 3])| {
         let pairs = || {
             trial

@@ -587,3 +587,48 @@ fn other_kinds_of_rules_get_what_applies_and_are_told_why() {
     );
     assert_eq!(house["runs"][0]["lead"], Value::Null);
 }
+
+#[test]
+fn an_answer_says_what_was_not_measured() {
+    let cards = "{ name = 'Plain', power = 0, count = 100 }, { name = 'Simple', power = 0, tag = 'x', count = 100 }, \
+        { name = 'Bomb', power = 50 }";
+    let rare = game(cards, "", &format!("{BY_POWER}{DEAL_ONE}"));
+    let said = rare
+        .run("balance . --bots random --skill random --games 1500")
+        .succeeds()
+        .stdout;
+    let said = said.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(
+        said.contains("None of those measured, which leaves out 1 card."),
+        "{said}"
+    );
+
+    let golf = "function rules.setup(game) game.left = 12 end
+        function rules.turn(game, player)
+            player.score += game:roll(if game.left > 10 then 100 else 2)
+            game.left -= 1
+            if game.left == 0 then game:finish(if player.score < player.left.score then player else player.left) end
+        end";
+    let golf =
+        game(&plain_cards(2), "", golf).run("balance . --bots random --skill random --games 500");
+    assert!(golf.succeeds().stdout.contains("These games cannot tell"));
+}
+
+#[test]
+fn a_card_for_sale_is_not_judged_by_who_turns_it_up() {
+    let cards = format!("{}{{ name = 'Dragon', power = 45 }}", plain_cards(11));
+    let script = "function rules.setup(game) game.left = 8; game.pile:deal(game.market, 2) end
+        function rules.turn(game, player)
+            player:pick('buy', game.market):to(player.hand)
+            game.pile:deal(game.market)
+            game.left -= 1
+            if game.left == 0 then settle(game) end
+        end
+        rules.bots = { keen = function(_, _, _, card) return card.power end }";
+    let folder = game(&cards, "", &format!("{BY_POWER}{script}"));
+    let run = folder
+        .run("balance . --json --bots keen --skill random --games 300")
+        .succeeds();
+    assert_ne!(piece(&run.json(), "Dragon")["when"], "turned up");
+    assert!(!run.codes().contains(&"dead-card".into()));
+}

@@ -144,3 +144,77 @@ fn a_misspelt_strategy_is_a_mistake_in_the_command() {
         run.stderr
     );
 }
+
+/// What `simulate` says, with single spaces.
+fn said(folder: &crate::support::Folder, flags: &[&str]) -> String {
+    let run = folder.run_with_input(
+        &[&["simulate", "game.toml", "--bots", "random"], flags].concat(),
+        "",
+    );
+    run.succeeds()
+        .stdout
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+#[test]
+fn an_answer_says_which_games_it_is_of() {
+    let folder = game(
+        "2",
+        "[playtest.questions]\nsixes = 'How many?'\nfirst = 'Who?'",
+        "function rules.turn(game, player)
+            game.first = false
+            if game:roll(6) == 6 then game.sixes, game.first = 1, player end
+            game:finish()
+        end",
+    );
+    let many = said(&folder, &["--games", "600"]);
+    assert!(
+        many.contains("of games that set the note") && many.contains("Player 1, in 1"),
+        "{many}"
+    );
+}
+
+#[test]
+fn a_comparison_calls_noise_only_what_it_compared() {
+    let folder = game(
+        "[2, 3]",
+        "motto = ''",
+        "function rules.turn(game, player) game:finish(if #game.rules.motto > 6 then 'draw' else game.players[game:roll(2)]) end",
+    );
+    let compared = said(
+        &folder,
+        &[
+            "--games",
+            "200",
+            "--players",
+            "2",
+            "--vary",
+            "rules.motto=Don't win,Win",
+        ],
+    );
+    assert!(
+        compared.contains("The best of 2") && compared.contains(" draws"),
+        "{compared}"
+    );
+    let tables = said(&folder, &["--games", "200", "--vary", "game.players=2,3"]);
+    assert!(
+        tables.contains("for another number of players") && !tables.contains("Only noise"),
+        "{tables}"
+    );
+}
+
+#[test]
+fn a_sum_of_tenths_is_logged_as_it_is_written() {
+    let folder = game(
+        "2",
+        "",
+        "function rules.turn(game, player) player.score = 0.1 + 0.2; game:finish() end",
+    );
+    let log = folder
+        .run("play game.toml --bots random,random")
+        .succeeds()
+        .stdout;
+    assert!(log.contains("0.3") && !log.contains("0.30"), "{log}");
+}

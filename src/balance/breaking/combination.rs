@@ -231,6 +231,10 @@ fn without(set: &[Want], index: usize) -> Vec<Want> {
 }
 
 fn examine(breaker: &mut Breaker, set: &[Want]) -> Result<Option<Diagnosis>> {
+    // Playing a card and then using it is no combination.
+    if set.iter().all(|want| want.what.row() == set[0].what.row()) {
+        return Ok(None);
+    }
     let (plan, seeker) = going_for(breaker, set, &[]);
     let (_, abstainer) = going_for(breaker, &[], set);
     breaker.count_plan(&plan);

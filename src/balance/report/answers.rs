@@ -134,7 +134,17 @@ fn extremes(trial: &Trial, question: &'static str, sign: f64, superlative: &str)
         let named: Vec<String> = sure.into_iter().take(MAX_NAMED).map(told).collect();
         return (question, format!("{}{more}.", named.join("; ")), true);
     }
+    let is_measured = |card: &&Card| all.iter().any(|(_, own, _)| own.row == card.row);
+    let unmeasured = trial.runs[0]
+        .cards
+        .iter()
+        .filter(|card| !is_measured(card))
+        .count();
     let verdict = match possible.len() {
+        0 if unmeasured > 0 => format!(
+            "None of those measured, which leaves out {}.",
+            counted(unmeasured, "card")
+        ),
         0 => "None.".into(),
         count => format!(
             "None for sure, though these games cannot settle it for {}.",
@@ -304,6 +314,10 @@ fn lead(trial: &Trial) -> Answer {
         _ if measured.strength.weakness.is_some() => "These bots are too weak to tell.",
         wins if wins.low > allowed => "Yes.",
         wins if wins.high > allowed => "These games cannot settle it.",
+        // Under half of a fair share, as where the lowest score wins.
+        wins if wins.high < 0.5 / measured.run.bots.len() as f64 => {
+            "These games cannot tell, since the highest `score` seldom wins."
+        }
         _ => "No.",
     };
     let changes = measured

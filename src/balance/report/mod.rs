@@ -176,7 +176,7 @@ fn best_setting(tuning: &Tuning, trial: &Trial, was_stopped: bool) -> [Block; 2]
 }
 
 /// Rows of one name are told apart as `--set` does it.
-fn name(game: &Game, (component, row): RowId) -> String {
+pub(super) fn name(game: &Game, (component, row): RowId) -> String {
     let name = game.components[component].row_name(row);
     let key = &game.components[component].rows[row].key;
     if key

@@ -189,10 +189,13 @@ fn deadlock(runs: &[&Run]) -> Option<String> {
 }
 
 fn tokens(runs: &[Simulation]) -> Option<String> {
-    let needs = runs[0].tokens.iter().enumerate().map(|(index, token)| {
+    let needs = runs[0].tokens.iter().map(|token| {
+        // A larger table may have more kinds of token.
         let needed = runs
             .iter()
-            .map(|run| run.tokens[index].needed)
+            .flat_map(|run| &run.tokens)
+            .filter(|own| own.component == token.component && own.name == token.name)
+            .map(|own| own.needed)
             .max()
             .unwrap_or_default();
         (needed, token)

@@ -1,7 +1,7 @@
 //! The combinations of `--vary`, side by side.
 
 use super::{Block, Chart, Plot, no_best, runs};
-use crate::playtest::figures::{Estimate, percent, tenths};
+use crate::playtest::figures::{Estimate, Z_95, percent, tenths};
 use crate::playtest::minutes::{assumptions, written};
 use crate::playtest::study::{Comparison, Study, Trial};
 use crate::playtest::tally::Tally;
@@ -274,7 +274,7 @@ fn charts(ranked: &[&Trial], labels: &[String]) -> Vec<Chart> {
     };
     let targets = &ranked[0].runs[0].run.targets;
     let range = |range: Option<[f64; 2]>| range.map_or(Vec::new(), Vec::from);
-    let unfinished = bars(|tally| Some(tally.share(tally.unfinished)));
+    let unfinished = bars(|tally| Some(tally.estimate(|own| own.unfinished, Z_95)));
     let mut charts = vec![
         chart(
             "Unfinished games",
@@ -297,7 +297,7 @@ fn charts(ranked: &[&Trial], labels: &[String]) -> Vec<Chart> {
         ),
     ];
     if ranked[0].runs[0].run.tally.detects_stranding {
-        let stranded = bars(|tally| Some(tally.share(tally.stranded)));
+        let stranded = bars(|tally| Some(tally.estimate(|own| own.stranded, Z_95)));
         charts.push(chart(
             "Games with a stranded player",
             Plot::Shares(stranded, Vec::new()),
@@ -311,7 +311,7 @@ fn charts(ranked: &[&Trial], labels: &[String]) -> Vec<Chart> {
         ));
     }
     if has_win_rate(ranked) {
-        let won = bars(|tally| Some(tally.share(tally.won())));
+        let won = bars(|tally| Some(tally.estimate(Tally::won, Z_95)));
         charts.push(chart(
             "Games won",
             Plot::Shares(won, range(targets.win_rate)),

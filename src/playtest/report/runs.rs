@@ -64,24 +64,21 @@ fn figures(simulation: &Simulation) -> Vec<(String, String)> {
     for (side, share) in side_shares(run) {
         rows.push((format!("Side {side} wins"), share.in_per_cent()));
     }
-    let mut shares = vec![("Draws", tally.draws), ("Unfinished", tally.unfinished)];
+    let mut add_share = |name: &str, count: fn(&Tally) -> u64| {
+        rows.push((name.into(), tally.estimate(count, Z_95).in_per_cent()));
+    };
     if tally.lost > 0 {
-        shares.splice(..0, [("Won", tally.won()), ("Lost by all", tally.lost)]);
+        add_share("Won", Tally::won);
+        add_share("Lost by all", |own| own.lost);
     }
-    if tally.has_multi_step_turns && tally.deadlocked > 0 {
-        shares.push(("Deadlocked", tally.deadlocked));
+    add_share("Draws", |own| own.draws);
+    add_share("Unfinished", |own| own.unfinished);
+    if tally.detects_stranding {
+        add_share("Someone stranded", |own| own.stranded);
     }
-    if run.tally.detects_stranding {
-        shares.extend([
-            ("Someone stranded", tally.stranded),
-            ("Deadlocked", tally.deadlocked),
-        ]);
+    if tally.detects_stranding || tally.has_multi_step_turns && tally.deadlocked > 0 {
+        add_share("Deadlocked", |own| own.deadlocked);
     }
-    rows.extend(
-        shares
-            .into_iter()
-            .map(|(name, count)| (name.into(), tally.share(count).in_per_cent())),
-    );
     if let (Some(mean), Some(median), Some(long)) = (
         tally.mean_turns(),
         tally.turns_quantile(50),

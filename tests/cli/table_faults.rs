@@ -316,3 +316,38 @@ fn seven_seats_play_in_the_tabs_of_one_browser() {
     }
     assert!(short_polls >= 4, "{short_polls}");
 }
+
+#[test]
+fn a_phone_says_that_it_waits_when_the_host_ends_the_game() {
+    let folder = beasts();
+    let served = Served::start(&folder, "play . --web --lan=127.0.0.1 --bots human,human");
+    let host = Screen::at(&served, &served.said);
+    let invitation = host.game()["invitations"][0]["url"].take();
+    let Some(mut browser) = Browser::open(invitation.as_str().unwrap()) else {
+        return;
+    };
+    browser.find(".mine .piece", "");
+    host.tap(json!({"do": "leave"}));
+    browser.wait_for_words("#cover", "The next game");
+}
+
+#[test]
+fn a_variant_that_cannot_be_read_is_not_shown_as_chosen() {
+    let folder = beasts();
+    let game = String::from_utf8(folder.read("game.toml")).unwrap();
+    folder.write(
+        "game.toml",
+        game + "\n[variants.fancy]\ndeck.more.front = 'lost.svg'",
+    );
+    let Some((served, mut browser)) = open(&folder, "play . --web --bots random", LAPTOP) else {
+        return;
+    };
+    let screen = Screen::at(&served, &served.said);
+    browser.tap_on("#cover label", "Fancy");
+    screen.when(|state| state["isStale"] == true);
+    browser.wait_until(
+        "[...document.querySelectorAll('#cover :checked')].every((one) => !one.closest('label')?.textContent.includes('Fancy'))",
+    );
+    browser.tap_on("[data-action=start]", "");
+    screen.when(|state| state["game"].is_object() && state["isStale"] == false);
+}

@@ -67,6 +67,10 @@ impl Room<'_> {
             Command::Prepare { variants, lang } if sets_up => self.prepare(variants, lang),
             Command::Start { seats } if sets_up => {
                 self.seats = Occupant::parse_all(&seats).map_err(Finding::invalid)?;
+                // The error may have been only in a variant that was then not chosen.
+                if self.is_stale {
+                    self.reload(self.options.selection.clone());
+                }
                 self.deal()?;
             }
             Command::Rematch { position }

@@ -109,7 +109,8 @@ pub fn run(server: Server, options: TableOptions, hooks: Hooks) -> Result<()> {
         } else {
             // No save here: it touches a folder that may be watched, so one that keeps failing
             // would bring on reload after reload.
-            if room.watcher.has_changed() {
+            // A record's steps are of the rules that it was opened with.
+            if !room.is_replay() && room.watcher.has_changed() {
                 room.reload(room.options.selection.clone());
                 room.publish();
             }
@@ -251,7 +252,12 @@ impl<'a> Room<'a> {
             faults = std::mem::take(&mut game.faults);
         }
         faults.keep(self.save());
-        let is_new = |fault: &Finding| self.reported.iter().all(|old| old.message != fault.message);
+        let line_of = |fault: &Finding| fault.at.as_ref().and_then(|at| at.line());
+        let is_new = |fault: &Finding| {
+            self.reported
+                .iter()
+                .all(|old| old.message != fault.message || line_of(old) != line_of(fault))
+        };
         let new: Findings = faults.into_iter().filter(is_new).collect();
         (self.hooks.report)(&new);
         self.reported.extend(new);

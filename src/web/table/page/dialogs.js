@@ -24,8 +24,8 @@ const hasDialogs = typeof dialog.showModal === "function";
 let opened = null;
 /** Whose area is open. */
 let areaSeat = 0;
-/** The deal whose invitations have been shown unasked. */
-let invitedFor = -1;
+/** Whether the invitations have been shown unasked since the start screen. */
+let hasInvited = false;
 /** @type {State} */
 let state;
 /** @type {(command: Command) => void} Sends a command that a double tap must not send twice. */
@@ -193,8 +193,8 @@ export function showTools(newest, committer, isBusy) {
 
   const awaited = game?.invitations.filter((invitation) => !invitation.hasJoined).length ?? 0;
   const wasAwaiting = dialog.querySelector(".invitations figure:not(.joined)") !== null;
-  if (game && awaited > 0 && invitedFor < 0) [opened, invitedFor] = ["invite", game.deal];
+  if (game && awaited > 0 && !hasInvited) [opened, hasInvited] = ["invite", true];
   else if (opened === "invite" && awaited === 0 && wasAwaiting) opened = null;
-  if (!game) invitedFor = -1;
+  if (!game) hasInvited = false;
   showDialog();
 }

@@ -105,7 +105,7 @@ function showCover({ game, setup }) {
   cover.className = curtain === null ? "" : "curtain";
   byId("layout").inert = !cover.hidden;
   if (setup) return;
-  redraw(cover, [game && curtain], () => {
+  redraw(cover, [game === null, curtain], () => {
     if (!game) return [make("div", "sheet", make("p", "", say("waiting")))];
     if (curtain === null) return [];
     const reveal = button("choice large", say("showMine"), () => commit({ do: "reveal" }));

@@ -88,7 +88,7 @@ export function showStart(state, setup, commit) {
       lang: state.lang,
       ...change,
     });
-  redraw(byId("cover"), [setup, chosen, state.title], () => {
+  redraw(byId("cover"), [setup, chosen, state.title, state.isStale], () => {
     const versions = variants.map(({ names, label, about, mends, isChosen }) => ({
       content: [
         make("b", "", capitalised(label) || say("standard"), ...(mends ? [make("small", "", ` ★ ${say("mends")}`)] : [])),

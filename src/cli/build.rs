@@ -88,6 +88,11 @@ impl Args {
             return Ok(ExitCode::FAILURE);
         }
         if stacks.is_empty() {
+            if let Some(rules) = &rulebook
+                && self.renew_rulebook(&game, rules)?
+            {
+                return Ok(ExitCode::SUCCESS);
+            }
             return self.nothing_to_print(&game);
         }
 
@@ -101,6 +106,25 @@ impl Args {
         // Freeing thousands of scenes one by one would only delay the exit.
         std::mem::forget((game, pieces));
         Ok(ExitCode::SUCCESS)
+    }
+
+    /// In a reprint of no pieces, replaces the earlier rulebook if it differs. Returns whether it did.
+    fn renew_rulebook(&self, game: &Game, rules: &Document) -> Result<bool> {
+        if self.changed_since.is_none() {
+            return Ok(false);
+        }
+        let path = self.path(&game.stem(), RULES);
+        let bytes = rules.to_bytes()?;
+        if !std::fs::read(&path).is_ok_and(|earlier| earlier != bytes) {
+            return Ok(false);
+        }
+        write_all(&[(path.clone(), bytes)], pdf::is_ours)?;
+        print_line("No piece has changed, but the rules have.");
+        print_line(instructions::for_rulebook(game, &path, rules.pages.len()));
+        if self.open {
+            launch(&path);
+        }
+        Ok(true)
     }
 
     /// An empty build is an error, unless it is a reprint and nothing has changed.

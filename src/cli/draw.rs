@@ -115,10 +115,7 @@ impl Args {
             print_line(format!("  {command}"));
             name = copy;
         }
-        let mut flags = self.game.choices.kit_flag();
-        for variant in &game.selection.variants {
-            flags += &format!(" --variant {}", shell_word(variant));
-        }
+        let flags = self.game.choices.kit_flag() + &self.game.choices.variant_flags();
         print_line(format!("  gamepress scan {name}{flags} PHOTO…"));
     }
 }

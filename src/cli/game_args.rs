@@ -67,6 +67,12 @@ impl SelectionArgs {
         self.kit.as_ref().map(flag).unwrap_or_default()
     }
 
+    /// Each `--variant`, likewise.
+    pub fn variant_flags(&self) -> String {
+        let flag = |name: &String| format!(" --variant {}", super::scan::shell_word(name));
+        self.variant.iter().map(flag).collect()
+    }
+
     /// Adds a setting that a shorter flag stands for. An explicit `--set` still wins.
     pub fn imply(&mut self, path: &str, value: Option<&String>) {
         if let Some(value) = value {

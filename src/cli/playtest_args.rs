@@ -1,5 +1,6 @@
 //! The arguments of `simulate` and `balance`, and what both do around their games.
 
+use std::fs::File;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -9,12 +10,13 @@ use super::bot_args::refuse_unknown;
 use super::game_args::GameArgs;
 use super::interrupt;
 use super::launch::launch;
+use super::play::record_file::holds_records;
 use super::terminal::eprint_line;
 use super::training::TrainingBar;
-use super::write::PendingFile;
-use crate::diag::{Finding, Location, Result};
+use super::write::{PendingFile, location_of};
+use crate::diag::{Finding, Result};
 use crate::game::Game;
-use crate::playtest::{Axis, Bot, Lineup, Record, StudyOptions, Watch, report};
+use crate::playtest::{Axis, Bot, Lineup, StudyOptions, Watch, report};
 use crate::rules::Ruleset;
 
 const MAX_GAMES: u64 = 1_000_000_000_000;
@@ -104,9 +106,7 @@ impl PlaytestArgs {
         {
             let finding = Finding::invalid("--record and --report name the same file")
                 .hint("give each its own");
-            return Err(finding
-                .at(&Location::file_named(path.display().to_string()))
-                .into());
+            return Err(finding.at(&location_of(path)).into());
         }
         let stop = interrupt::catch();
         // Both are opened now, so that a file that cannot be written does not cost a long run.
@@ -118,7 +118,10 @@ impl PlaytestArgs {
         let records = self
             .record
             .as_ref()
-            .map(|path| PendingFile::create(path, Record::is_ours))
+            .map(|path| {
+                let is_ours = || File::open(path).and_then(|file| holds_records(&file));
+                PendingFile::create_if(path, || is_ours().unwrap_or(false))
+            })
             .transpose()?
             .map(Mutex::new);
 

@@ -172,7 +172,7 @@ fn open(path: &Path) -> Result<Box<dyn Read>> {
     let reader = std::fs::File::open(path).and_then(read_consistently);
     reader.map_err(|error| {
         Finding::new(Code::MissingFile, format!("cannot read this: {error}"))
-            .at(&Location::file_named(path.display().to_string()))
+            .at(&super::write::location_of(path))
             .hint("name a file of recorded games")
             .into()
     })

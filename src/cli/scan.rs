@@ -67,7 +67,7 @@ impl Args {
             print_line(format!(
                 "To print them: gamepress build {}{}",
                 shell_word(&self.game.game.to_string_lossy()),
-                self.game.choices.kit_flag()
+                self.game.choices.kit_flag() + &self.game.choices.variant_flags()
             ));
         }
         Ok(if findings.is_empty() {
@@ -125,24 +125,45 @@ impl Args {
         // What `attach` replaces, it has kept under another name.
         write_all(&files, |_| true)?;
         if let Some((path, text)) = game_file {
-            self.rewrite_game_file(&path, text)?;
+            self.rewrite_game_file(&game, &path, text)?;
         }
         Ok(saved)
     }
 
-    /// Writes the game file and loads it. If it does not load, the file is put back as it was.
-    fn rewrite_game_file(&self, path: &Path, text: String) -> Result<()> {
+    /// Writes the game file and loads it. If that or a variant no longer loads, the file is put back
+    /// as it was.
+    fn rewrite_game_file(&self, game: &Game, path: &Path, text: String) -> Result<()> {
+        let load_variant = |game: &Game, name: &str| {
+            game.changed(|selection| selection.variants = vec![name.into()])
+                .map(drop)
+        };
+        let mut variants = game.source.variants();
+        variants.retain(|name| load_variant(game, name).is_ok());
         let before = std::fs::read(path).ok();
         replace(path, text.into_bytes())?;
-        let loaded = self.game.load();
+        let loaded = self.game.load().and_then(|game| {
+            variants
+                .iter()
+                .try_for_each(|name| load_variant(&game, name).map_err(|_| would_break(name, path)))
+        });
         if loaded.is_err() {
             match before {
                 Some(bytes) => replace(path, bytes)?,
                 None => std::fs::remove_file(path).map_err(|error| cannot_write(path, &error))?,
             }
         }
-        loaded.map(drop)
+        loaded
     }
+}
+
+fn would_break(variant: &str, path: &Path) -> Findings {
+    let message = format!(
+        "the variant `{variant}` lacks a row that has a drawing, so the game file is unchanged"
+    );
+    Finding::invalid(message)
+        .at(&super::write::location_of(path))
+        .hint("the drawings are in `drawn`: name them in the rows' own `art` cells")
+        .into()
 }
 
 /// Writes through a link, and keeps the file's permissions.
@@ -254,9 +275,9 @@ pub fn copy_command(game: &Game) -> (String, String) {
     (copy, command)
 }
 
-/// Quotes a word with a space in it, for a command that the user will copy.
+/// Quotes a word that a shell would divide, for a command that the user will copy.
 pub fn shell_word(word: &str) -> String {
-    if word.contains(' ') {
+    if word.contains([' ', '(', ')', '\'', '&', ';', '[', '#']) {
         format!("\"{word}\"")
     } else {
         word.into()

@@ -22,18 +22,16 @@ impl PendingFile {
     /// `is_ours` tells from an existing file's bytes whether gamepress wrote it, and so may replace
     /// it.
     pub fn create(path: &Path, is_ours: impl Fn(&[u8]) -> bool) -> Result<PendingFile> {
+        PendingFile::create_if(path, || {
+            std::fs::read(path).is_ok_and(|bytes| bytes.is_empty() || is_ours(&bytes))
+        })
+    }
+
+    /// The same for a file that may be too large to read whole.
+    pub fn create_if(path: &Path, is_replaceable: impl FnOnce() -> bool) -> Result<PendingFile> {
         protect_input(path)?;
-        let replaceable = || {
-            path.is_file()
-                && std::fs::read(path).is_ok_and(|bytes| bytes.is_empty() || is_ours(&bytes))
-        };
-        if path.symlink_metadata().is_ok() && !replaceable() {
-            let finding = Finding::invalid("this file exists, and gamepress did not write it");
-            let at = location_of(path);
-            return Err(finding
-                .at(&at)
-                .hint("move it away, or choose another place to write to")
-                .into());
+        if path.symlink_metadata().is_ok() && !(path.is_file() && is_replaceable()) {
+            return Err(not_ours(path));
         }
         let file = scratch_file(folder_of(path)).map_err(|error| cannot_write(path, &error))?;
         Ok(PendingFile {
@@ -78,6 +76,13 @@ pub fn write_pdf(path: &Path, document: &Document) -> Result<()> {
 /// A whole file, as the place of a finding.
 pub fn location_of(path: &Path) -> Location {
     Location::file_named(path.display().to_string())
+}
+
+pub fn not_ours(path: &Path) -> Findings {
+    Finding::invalid("this file exists, and gamepress did not write it")
+        .at(&location_of(path))
+        .hint("move it away, or choose another place to write to")
+        .into()
 }
 
 pub fn cannot_write(path: &Path, error: &std::io::Error) -> Findings {

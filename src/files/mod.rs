@@ -361,6 +361,7 @@ fn is_skipped_silently(name: &str, folder: &FilePath, kind: FileKind) -> bool {
     let is_font_licence =
         kind == FileKind::Font && matches!(extension(name).as_str(), "" | "txt" | "md");
     is_system_file
+        || base_name(name) == "game.schema.json"
         || is_font_licence
         || FileKind::Game.accepts(name)
         || folder

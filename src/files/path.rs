@@ -249,7 +249,19 @@ impl FilePath {
                     next += 1;
                 }
             } else if is_pattern(part) {
-                let wanted = glob::Pattern::new(&fold_case(part)).map_err(|error| {
+                let part = fold_case(part);
+                // Brackets are a set of letters, unless the names there have brackets too.
+                let is_literal = part.contains('[')
+                    && prefixes.iter().any(|prefix| {
+                        list(prefix)
+                            .is_ok_and(|entries| entries.iter().any(|entry| entry.contains('[')))
+                    });
+                let part = if is_literal {
+                    part.replace('[', "[[]")
+                } else {
+                    part
+                };
+                let wanted = glob::Pattern::new(&part).map_err(|error| {
                     Finding::invalid(format!("`{pattern}` is no pattern: {}", error.msg))
                         .hint("write one like `art/*.png`")
                 })?;

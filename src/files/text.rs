@@ -25,7 +25,7 @@ fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
 /// Recognises UTF-16 by the zero byte in each space, digit and Latin letter.
 ///
 /// chardetng never guesses UTF-16. This is for CSV and TSV files saved as UTF-16 without a
-/// byte-order mark, which released versions open and `docs/spreadsheets.md` promises.
+/// byte-order mark, which `docs/spreadsheets.md` promises to read.
 fn guess_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
     const SAMPLE_BYTES: usize = 2048;
     /// Text with at most one zero in this many bytes is not UTF-16.

@@ -49,7 +49,25 @@ pub fn set_picture(document: &mut DocumentMut, slots: &Slots, slot: &Slot, name:
         Target::Icon => set(child(root, "icons"), &[name], file),
         Target::Row(index, row, field) => {
             let component = &slots.plain.components[*index];
-            let table = child(child(root, component.kind.name()), &component.name);
+            let kind = component.kind.name();
+            // A variant that changes the component may have other rows, or pictures of its own.
+            let changes_component = |name: &&String| {
+                let variant = root.get("variants").and_then(|all| all.get(name.as_str()));
+                variant
+                    .and_then(|variant| variant.get(kind)?.get(&component.name))
+                    .is_some()
+            };
+            let layer = match slots
+                .game
+                .selection
+                .variants
+                .iter()
+                .rfind(changes_component)
+            {
+                Some(name) => child(child(root, "variants"), name),
+                None => root,
+            };
+            let table = child(child(layer, kind), &component.name);
             let key = &component.as_written().listed_rows()[*row].key;
             set(child(table, "row"), &[key, field], file);
         }

@@ -92,11 +92,21 @@ pub fn of_rows(group: &str, rows: &[(String, String)]) -> Vec<Identity> {
 
 /// What each frame is for. It is an error if the sheet is another game's.
 pub fn recognise(sheet: &SheetCode, slots: &Slots) -> Result<Vec<FrameMatch>> {
-    let matches: Vec<FrameMatch> = sheet
+    let mut matches: Vec<FrameMatch> = sheet
         .frames
         .iter()
         .map(|frame| match_frame(frame, slots))
         .collect();
+    // A row that one frame finds by its name is not another's, however like that it has become.
+    let by_name = matches
+        .iter()
+        .filter(|found| !matches!(found, FrameMatch::Renamed(_)));
+    let by_name: Vec<usize> = by_name.filter_map(|found| found.slot()).collect();
+    for found in &mut matches {
+        if matches!(*found, FrameMatch::Renamed(slot) if by_name.contains(&slot)) {
+            *found = FrameMatch::None;
+        }
+    }
     if is_of_game(sheet, &matches, slots.game_hashes) {
         return Ok(matches);
     }

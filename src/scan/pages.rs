@@ -93,16 +93,32 @@ fn later_tiff_pages(bytes: &[u8]) -> Vec<[u8; 4]> {
             part.iter().rfold(0, add)
         }
     };
-    // A directory is a count in 2 bytes, entries of 12, and the next one's offset. Offsets must
-    // rise, so that a loop ends.
+    // A directory is a count in 2 bytes, entries of 12, and the next one's offset. They may come
+    // in any order, and in a damaged file form a loop.
+    let mut seen = std::collections::HashSet::new();
     let next = |start: &[u8; 4]| {
+        seen.insert(*start);
         let page = bytes.get(number(start)..)?;
         let next: [u8; 4] = *page.get(2 + 12 * number(page.get(..2)?)..)?.first_chunk()?;
-        (number(&next) > number(start)).then_some(next)
+        (number(&next) != 0 && !seen.contains(&next)).then_some(next)
     };
     let first = bytes[4..].first_chunk();
     std::iter::successors(first.copied(), next)
         .skip(1)
         .take(MAX_PAGES)
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_pages_of_a_tiff_are_followed_in_any_order_and_once() {
+        // Empty directories at 20, 8 and 14. The last leads back to the first.
+        let directory = |next: u8| [0, 0, next, 0, 0, 0];
+        let header = [b'I', b'I', b'*', 0, 20, 0, 0, 0];
+        let tiff = [&header[..], &directory(14), &directory(20), &directory(8)].concat();
+        assert_eq!(later_tiff_pages(&tiff), [[8, 0, 0, 0], [14, 0, 0, 0]]);
+    }
 }

@@ -495,3 +495,12 @@ fn an_export_replaces_only_its_own_files_and_a_failed_one_changes_nothing() {
     export().succeeds();
     assert_eq!(folder.read("out/deck-svg/cards-card-0.svg"), b"touched up");
 }
+
+#[test]
+fn a_shop_names_the_rows_whose_size_it_lacks() {
+    let game = "[deck.cards]\nsize = '{{ size }}'
+        cards = [{ name = 'A', size = 'tarot' }, { name = 'B', size = 'mini-us' }]";
+    let run = Folder::with(&[("g.toml", game)]).run("export g.toml --to thegamecrafter");
+    let said = format!("{}{}", run.stdout, run.stderr);
+    assert!(said.contains("41 × 63 mm"), "{said}");
+}

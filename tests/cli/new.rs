@@ -229,3 +229,54 @@ fn a_script_comes_with_its_editor_settings_unless_there_are_some() {
     folder.run("new own --from whist").succeeds();
     assert_eq!(text(&folder, "own/.vscode/settings.json"), "{}");
 }
+
+#[test]
+fn a_copy_of_a_list_keeps_its_title_and_what_lies_beside_it() {
+    let folder = Folder::with(&[
+        ("Hedge Wars/cards.csv", "name\nImp"),
+        ("Hedge Wars/cards.csv.toml", "deck.cards.row.Imp.cost = 7"),
+    ]);
+    folder
+        .run_with_input(&["new", "copy", "--from", "Hedge Wars/cards.csv"], "")
+        .succeeds();
+    assert!(text(&folder, "copy/game.toml").contains("title = \"Hedge Wars\""));
+    let listed = folder.run("list copy --json").json();
+    assert_eq!(listed["components"][0]["rows"][0]["fields"]["cost"], 7);
+}
+
+#[test]
+fn a_copy_in_one_language_keeps_those_of_its_title() {
+    let folder = Folder::with(&[(
+        "g.toml",
+        "game.title = { en = 'Wolf', ru = 'Волк' }\n[deck.a]",
+    )]);
+    folder.run("new copy --from g.toml --lang ru").succeeds();
+    assert!(text(&folder, "copy/game.toml").contains(r#"["ru", "en"]"#));
+}
+
+#[test]
+fn a_copy_follows_names_with_brackets_and_does_not_warn_of_its_own_schema() {
+    let picture = "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 63 88'/>";
+    let folder = Folder::with(&[
+        ("game/game.toml", "[deck.a]\nfront = '../art/elf (1).svg'"),
+        ("art/elf (1).svg", picture),
+        ("art/[draft] imp.svg", picture),
+        ("art/d.svg", picture),
+        ("drafts.toml", "[deck.a]\nimages = 'art/[draft]*.svg'"),
+    ]);
+    folder.run("new copy --from game").succeeds();
+    folder.run("build copy").succeeds();
+    folder.run("new pictures --from art").succeeds();
+    assert!(
+        !folder
+            .run("build pictures")
+            .succeeds()
+            .stderr
+            .contains("schema")
+    );
+    let drafts = folder.run("list drafts.toml --json").succeeds().stdout;
+    assert!(
+        drafts.contains("imp") && !drafts.contains("d.svg"),
+        "{drafts}"
+    );
+}

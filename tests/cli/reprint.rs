@@ -104,3 +104,17 @@ fn a_partial_build_vouches_only_for_what_it_printed() {
         .run("build deck.toml --changed-since gone.pdf")
         .fails_with(&["missing-file", "gone.pdf"]);
 }
+
+#[test]
+fn a_reprint_renews_the_rules_when_only_they_have_changed() {
+    let game = "game.rulebook = 'rules.md'\nrules.cards = 5\n[deck.a]";
+    let folder = Folder::with(&[("g.toml", game), ("rules.md", "Deal {{ rules.cards }}.")]);
+    folder.run("build g.toml").succeeds();
+    let again = |flags: &str| {
+        let run = folder.run(&format!("build g.toml --changed-since out/g.pdf {flags}"));
+        run.succeeds().stdout
+    };
+    assert!(again("").contains("Nothing has changed"));
+    assert!(again("--set rules.cards=7").contains("the rules have"));
+    assert!(crate::card::text_of(&folder.read("out/g-rules.pdf")).contains("Deal 7."));
+}

@@ -86,3 +86,21 @@ fn the_bundled_rulebooks_take_a_page_or_two_in_every_language() {
         );
     }
 }
+
+#[test]
+fn words_between_comments_and_a_picture_with_a_space_in_its_name_are_set() {
+    let folder =
+        with_rules("<!-- checked --> Draw five. <!-- was four -->\n\n![Hand](my%20hand.svg)");
+    folder.write("my hand.svg", r#"<svg viewBox="0 0 10 1"/>"#);
+    assert!(text_of(&rules_pdf(&folder, "")).ends_with("Draw five. Hand"));
+}
+
+#[test]
+fn a_row_that_is_too_tall_for_a_leaflet_is_an_error() {
+    let cell = "Draw a card and then discard one. ".repeat(40);
+    let folder = with_rules(&format!("| Card | Rule |\n|---|---|\n| Imp | {cell} |"));
+    folder.run("build g.toml").succeeds();
+    folder
+        .run("build g.toml --set print.rulebook=leaflet")
+        .fails_with(&["too tall for the leaflet"]);
+}

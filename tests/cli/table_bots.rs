@@ -233,3 +233,36 @@ fn greedy_finds_the_highest_of_very_many_options() {
     let run = simulated(&game("1", &tables, script), "--bots greedy --games 10");
     assert_eq!(run["scores"][0], 300.0);
 }
+
+#[test]
+fn faces_of_one_name_are_two_actions_and_their_games_replay() {
+    let folder = game(
+        "2",
+        "[die.bone]\ncount = 2\ncards = [{ name = 'Sword', hits = 1 }, { name = 'Sword', hits = 3 }, \
+         { name = 'Shield', hits = 0, count = 4 }]\n[zone.cup]\nstarts = 'bone'\nseen = 'all'",
+        "function rules.turn(game, player)
+            repeat until game.cup[1]:roll().hits == 1
+            repeat until game.cup[2]:roll().hits == 3
+            game:finish(game.players[player:pick('keep', game.cup).hits == 3 and 1 or 2])
+        end",
+    );
+    simulated(&folder, "--bots random --games 20 --record games");
+    let records = String::from_utf8(folder.read("games")).unwrap();
+    assert!(records.contains("\"keep bone Sword\"") && records.contains("\"keep bone Sword #2\""));
+    folder.run("replay game.toml games").succeeds();
+}
+
+#[test]
+fn a_line_with_too_many_ticks_takes_none() {
+    let folder = game(
+        "1",
+        "",
+        "function rules.turn(game, player)
+            local picked = player:pick_some('take', { 'ash', 'elm', 'oak' }, { min = 2, max = 2 })
+            game:say(`<{table.concat(picked, '+')}>`)
+            game:finish()
+        end",
+    );
+    let run = folder.run_with_input(&["play", "game.toml", "--bots", "human"], "1 2 3\n2 3\n");
+    assert!(run.stdout.contains("<elm+oak>"), "{}", run.stdout);
+}

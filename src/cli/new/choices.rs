@@ -30,11 +30,18 @@ pub fn write_in(text: &str, selection: &Selection) -> Result<String> {
         merge(root, &variant);
     }
     if let Some(lang) = &selection.lang {
-        let languages = child(child(root, "game"), "languages");
+        let game = child(root, "game");
+        // A game that lists no languages has those of its title.
+        let titles = game.get("title").and_then(Item::as_table_like).into_iter();
+        let of_title: Array = titles
+            .flat_map(|titles| titles.iter())
+            .map(|(code, _)| code)
+            .collect();
+        let languages = child(game, "languages");
         let listed = languages
             .as_array()
-            .into_iter()
-            .flatten()
+            .unwrap_or(&of_title)
+            .iter()
             .filter_map(Value::as_str);
         let others = listed.filter(|code| !code.eq_ignore_ascii_case(lang));
         let reordered: Array = std::iter::once(lang.as_str()).chain(others).collect();

@@ -41,7 +41,7 @@ pub fn for_spreadsheet(
             .map(|(name, sheet)| deck(name, format!("sheet = {}\n", toml_edit::Value::from(sheet))))
             .collect(),
     };
-    let title = toml_edit::Value::from(&source.name);
+    let title = toml_edit::Value::from(source.title_of_list(None));
     Ok(format!("format = 1\n\n[game]\ntitle = {title}\n{decks}"))
 }
 

@@ -38,7 +38,11 @@ pub fn starter(kit: &Kit, title: &str) -> Result<Contents> {
 
 /// A game file for a list given alone, with what the file beside the list adds to it.
 pub fn for_list(kit: &Kit, source: &GameSource) -> Result<String> {
-    let text = game_file(kit, &source.name, &source.keys_for_list(kit))?;
+    let text = game_file(
+        kit,
+        &source.title_of_list(Some(kit)),
+        &source.keys_for_list(kit),
+    )?;
     with_additions(text, source)
 }
 

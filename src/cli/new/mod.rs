@@ -45,8 +45,8 @@ type Contents = BTreeMap<PathBuf, Vec<u8>>;
 pub struct Args {
     /// The folder to make. It may exist, but no file in it is ever replaced
     dir: PathBuf,
-    /// Copy this game: a bundled game's name, a TOML file, a folder with a game.toml, or a
-    /// spreadsheet
+    /// Copy this game: a bundled game's name, a TOML file, a folder with a game.toml, a
+    /// spreadsheet, a PDF or a folder of pictures
     #[arg(long, value_name = "GAME")]
     from: Option<PathBuf>,
     #[command(flatten)]
@@ -138,7 +138,8 @@ fn copy(game: &Path, selection: &Selection) -> Result<Contents> {
     {
         kit::for_list(kit, &source)?
     } else if FileKind::Spreadsheet.accepts(&name) {
-        design::for_spreadsheet(&source, selection.design.is_some(), &mut contents)?
+        let text = design::for_spreadsheet(&source, selection.design.is_some(), &mut contents)?;
+        kit::with_additions(text, &source)?
     } else if let Some(images) = source.listed_images() {
         let text = format!(
             "[deck.cards]\nimages = {}\n",

@@ -90,8 +90,16 @@ impl Relocation {
     fn new_folder(&self, base: &Path, folder: &str, name: Option<&str>) -> Option<String> {
         let folder = normalise(&base.join(folder.trim_start_matches("file://").replace('\\', "/")));
         let is_copied = |name: &str| {
-            self.files
-                .contains(&folder.join(name).to_string_lossy().to_lowercase())
+            let path = folder.join(name);
+            let start = path.to_string_lossy().to_lowercase();
+            // The name was cut short if it has a bracket in it, as `elf (1).svg` has.
+            let is_same = |file: &String| {
+                file.strip_prefix(&start)
+                    .is_some_and(|rest| rest.starts_with(CLOSERS))
+            };
+            self.files.contains(&start)
+                || self.folders.contains(&path)
+                || self.files.iter().any(is_same)
         };
         if !name.map_or_else(|| self.folders.contains(&folder), is_copied) {
             return None;

@@ -13,8 +13,8 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use crate::cli::scratch::scratch_file;
-use crate::cli::write::{cannot_write, folder_of};
-use crate::diag::{Finding, Location, Result};
+use crate::cli::write::{cannot_write, folder_of, not_ours};
+use crate::diag::Result;
 use crate::playtest::{Record, UTF8_BOM};
 
 /// A file of up to this many bytes is copied at each save.
@@ -54,14 +54,14 @@ impl RecordFile {
         let write_error = |error| cannot_write(path, &error);
         if path.symlink_metadata().is_ok() {
             if !path.is_file() {
-                return Err(not_a_record_file(path).into());
+                return Err(not_ours(path));
             }
             let file = File::options().read(true).append(true).open(path);
             let file = file.map_err(write_error)?;
             // Another run may be in the middle of a save.
             let _ = file.lock_shared();
             if !holds_records(&file).map_err(write_error)? {
-                return Err(not_a_record_file(path).into());
+                return Err(not_ours(path));
             }
         }
         scratch_file(folder_of(path)).map_err(write_error)?;
@@ -108,12 +108,6 @@ impl RecordFile {
         }
         Ok(())
     }
-}
-
-fn not_a_record_file(path: &Path) -> Finding {
-    Finding::invalid("this file exists, and gamepress did not write it")
-        .at(&Location::file_named(path.display().to_string()))
-        .hint("move it away, or choose another place to write to")
 }
 
 /// Writes `record` in place of the `earlier` line, or else at the end. Returns its new line.
@@ -254,7 +248,7 @@ fn first_line(mut file: &File) -> io::Result<Vec<u8>> {
 }
 
 /// Whether the file is blank, or starts with a record on one line.
-fn holds_records(file: &File) -> io::Result<bool> {
+pub fn holds_records(file: &File) -> io::Result<bool> {
     let line = first_line(file)?;
     Ok(line.is_empty() || Record::is_ours(&line))
 }

@@ -374,9 +374,17 @@ impl TerminalSession<'_, '_> {
             let Some(line) = prompt::ask(&question) else {
                 return Ok(PlayerRequest::Leave);
             };
-            if view.selection.is_some()
+            if let Some(selection) = &view.selection
                 && let Some(indexes) = menu.parse_several(&line)
             {
+                let ticks = indexes
+                    .iter()
+                    .filter(|at| self.step_of(**at) == ChoiceStep::Tick);
+                if selection.ticked.len() + ticks.count() > selection.max {
+                    self.tell_why_not(&line);
+                    self.tell_selection(&view);
+                    continue;
+                }
                 let names = self.master.current().names();
                 self.typed_ahead = indexes[1..].iter().map(|at| names[*at].clone()).collect();
                 return Ok(PlayerRequest::Action(indexes[0]));

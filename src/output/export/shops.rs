@@ -3,6 +3,8 @@
 //! Each face is an upright PNG at 300 dpi, with the shop's own bleed. Components of a size that the
 //! shop does not print are left out, with the reason.
 
+use indexmap::IndexSet;
+
 use super::Export;
 use super::bleed::with_bleed;
 use super::faces::{Face, Faces};
@@ -46,13 +48,15 @@ impl Shop {
             |component| self.prints(component),
             is_landscape,
         );
-        let refused = game
-            .components
+        // By the pieces, since the rows of one component may differ in size.
+        let refused: IndexSet<(String, String)> = pieces
             .iter()
+            .map(|piece| &*piece.as_cut)
             .filter(|component| !self.prints(component))
-            .map(|component| (component.name.clone(), self.refusal(component)));
+            .map(|component| (component.name.clone(), self.refusal(component)))
+            .collect();
         Export {
-            left_out: refused.collect(),
+            left_out: refused.into_iter().collect(),
             ..one_file_per_face(faces, "png", |face| self.picture(face))
         }
     }

@@ -1,7 +1,7 @@
 //! Writes pages of scenes as a PDF.
 //!
 //! 1. `inventory` lists the fonts, pictures and repeated scenes, so that each is stored once.
-//! 2. `content` writes the content streams, in parallel, while `fonts` and `images` make the
+//! 2. `content` writes the content streams, in parallel, and `fonts` and `images` make the
 //!    objects that they refer to.
 //! 3. `assemble` has printpdf build the document around those.
 //! 4. `finish` adds with lopdf what printpdf lacks, and makes the bytes reproducible.

@@ -15,7 +15,6 @@ const EDGE_TOLERANCE: f32 = 1e-3;
 /// The nodes, with what touches the edges of `tile` carried past them. `tile` is in the nodes' own
 /// space.
 pub fn overlapping(nodes: &[Node], tile: Rect) -> Vec<Node> {
-    // What can be seen through would come out darker where it overlaps.
     nodes
         .iter()
         .map(|node| extended(node, tile).unwrap_or_else(|| node.clone()))

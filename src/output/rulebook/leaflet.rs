@@ -7,6 +7,7 @@
 use super::lines::{ParagraphStyle, Typesetter};
 use super::markdown::MarkdownBlock;
 use super::pages::{Strip, paginate_greedily, shifted};
+use crate::diag::{Code, Finding};
 use crate::face::scene::{Colour, Node, rect};
 use crate::game::{ComponentKind, Game};
 use crate::output::draw::{GREY, HAIRLINE, box_path, centred_text, lines, placed, translated};
@@ -165,27 +166,47 @@ pub fn pages(
     blocks: &[MarkdownBlock],
     typesetter: &mut Typesetter,
 ) -> Vec<Page> {
+    /// In millimetres.
+    const ROUNDING: f32 = 0.01;
     let room = choices[0].text_size();
     let capacity = choices.iter().map(Leaflet::capacity).max().unwrap_or(1);
+    let mut findings = std::mem::take(&mut typesetter.findings);
+    // Each size has findings of its own, and only those of the chosen one count.
     let mut set_at = |points: f32| {
+        typesetter.pictures.clear();
         typesetter.em = points * MM_PER_POINT as f32;
         let strips = typesetter.blocks(blocks, ParagraphStyle::BODY, room.width as f32);
+        let mut findings = std::mem::take(&mut typesetter.findings);
+        if strips
+            .iter()
+            .any(|strip| strip.height > room.height as f32 + ROUNDING)
+        {
+            let message = "a row of a table, or a figure, is too tall for the leaflet";
+            let finding = Finding::new(Code::TextOverflow, message)
+                .hint("shorten it, or set print.rulebook = \"pages\"");
+            findings.push(finding.at(&typesetter.prose.locate(0)));
+        }
         let pad = |text: Strip| {
             let nodes = shifted(PADDING as f32, PADDING as f32, text.nodes);
             Strip::new(nodes, text.height)
         };
         let cover = cover.iter().map(|node| Strip::new(vec![node.clone()], 0.0));
         let texts = paginate_greedily(&strips, room.height as f32).into_iter();
-        cover.chain(texts.map(pad)).collect::<Vec<Strip>>()
+        let panels: Vec<Strip> = cover.chain(texts.map(pad)).collect();
+        (panels, findings)
     };
     let [larger @ .., smallest] = TEXT_SIZES;
     let tightest = set_at(smallest);
-    let leaflets = tightest.len().div_ceil(capacity);
+    let leaflets = tightest.0.len().div_ceil(capacity);
     // Large type would leave a narrow panel few words to a line.
     let suits_panel = |points: &f32| f64::from(*points) * 5.6 <= room.width;
     let roomier = larger.into_iter().filter(suits_panel).map(set_at);
-    let mut fitting = roomier.filter(|panels| panels.len().div_ceil(capacity) == leaflets);
-    let mut panels = fitting.next().unwrap_or(tightest);
+    let mut fitting = roomier.filter(|(panels, findings)| {
+        panels.len().div_ceil(capacity) == leaflets && !findings.has_errors()
+    });
+    let (mut panels, of_size) = fitting.next().unwrap_or(tightest);
+    findings.extend(of_size);
+    typesetter.findings = findings;
     if panels.is_empty() {
         panels.push(Strip::default());
     }

@@ -126,10 +126,33 @@ fn paragraph(inlines: Vec<Inline>) -> Option<BlockKind> {
             caption: caption.clone(),
         }),
         // HTML is shown as typed, but for comments.
-        [Inline::Text(text, _)] if text.starts_with("<!--") && text.trim_end().ends_with("-->") => {
-            None
+        [Inline::Text(text, emphasis)] if text.starts_with("<!--") => {
+            let shown = without_comments(text);
+            let is_shown = !shown.trim().is_empty();
+            is_shown
+                .then(|| BlockKind::Paragraph(vec![Inline::Text(shown.trim().into(), *emphasis)]))
         }
         _ => Some(BlockKind::Paragraph(inlines)),
+    }
+}
+
+fn without_comments(mut html: &str) -> String {
+    let mut shown = String::new();
+    while let Some((before, rest)) = html.split_once("<!--")
+        && let Some((_, after)) = rest.split_once("-->")
+    {
+        shown.push_str(before);
+        html = after;
+    }
+    shown + html
+}
+
+/// Markdown editors write a space in a path as `%20`. What has a scheme is decoded later.
+fn picture_path(url: &str) -> String {
+    if url.contains(':') {
+        url.into()
+    } else {
+        url.replace("%20", " ")
     }
 }
 
@@ -168,7 +191,7 @@ fn inlines(events: &mut Events) -> Vec<Inline> {
                 let mut picture = None;
                 if let Tag::Image { dest_url, .. } = &tag {
                     merge_from = all.len();
-                    picture = Some((dest_url.to_string(), all.len()));
+                    picture = Some((picture_path(dest_url), all.len()));
                 }
                 open.push((emphasis, picture));
                 emphasis.bold |= tag == Tag::Strong;

@@ -588,3 +588,49 @@ fn a_sheet_that_was_printed_by_a_release_scans() {
             .contains("Pedlar#1")
     );
 }
+
+#[test]
+fn a_scan_leaves_every_variant_whole() {
+    let game = "[deck.cards]\ndata = 'a.csv'\n[variants.big.deck.cards]\ndata = 'b.csv'\n";
+    let files = [
+        ("game.toml", game),
+        ("a.csv", "name\nElf"),
+        ("b.csv", "name\nDragon"),
+    ];
+    let folder = Folder::with(&files);
+    folder.with_discs(". --variant big", "p.png", &[RED]);
+    let said = folder.run("scan . --variant big p.png").succeeds().stdout;
+    assert!(said.contains("build . --variant big"), "{said}");
+    assert!(
+        !folder
+            .run("list . --json")
+            .succeeds()
+            .stdout
+            .contains("drawn/")
+    );
+    assert!(
+        folder
+            .run("list . --json --variant big")
+            .stdout
+            .contains("drawn/")
+    );
+
+    let folder = Folder::with(&files);
+    folder.with_discs(".", "p.png", &[RED]);
+    folder.run("scan . p.png").fails_with(&["`big`"]);
+    assert_eq!(folder.read("game.toml"), game.as_bytes());
+}
+
+#[test]
+fn a_row_that_has_become_like_a_deleted_one_keeps_its_own_drawing() {
+    let folder = Folder::with(&[("c.csv", "name,cost\nTroll,3\nGoblin,2\nElf,1\nOrc,5")]);
+    folder.with_discs("c.csv", "p.png", &[RED, GREEN, BLUE, BLUE]);
+    folder.write("c.csv", "name,cost\nTroll,2\nElf,1\nOrc,5");
+    let scanned = folder.run("scan c.csv p.png --json").json();
+    assert_eq!(names(&scanned["drawings"]), ["Troll", "Elf", "Orc"]);
+    assert!(is_near(
+        at(&folder.drawing(&scanned["drawings"][0]), 0.5, 0.5),
+        RED,
+        40
+    ));
+}

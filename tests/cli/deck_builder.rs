@@ -320,3 +320,18 @@ fn a_starting_card_that_is_not_for_sale_is_not_useless() {
         run.stdout
     );
 }
+
+#[test]
+fn a_column_counts_beside_what_others_draw_and_once_beside_a_choice() {
+    let scores = |columns: &str, text: &str| {
+        let list = format!(
+            "name,cost,count,start,draw,coins,text\nPenny,0,9,7,,,Worth 1 coin.\nManor,5,8,,,,3 points.\n\
+             X,3,5,3,{columns},\"{text}\"\n"
+        );
+        run_of(&folder(&list), "--bots random")["scores"].take()
+    };
+    let others = "Each other player draws a card.";
+    assert_ne!(scores("4,", others), scores(",", others));
+    let choice = "+2 cards or +2 coins.";
+    assert_eq!(scores("2,2", choice), scores(",", choice));
+}

@@ -293,3 +293,16 @@ fn playing_a_creature_and_attacking_with_it_is_no_combination() {
     let found = folder.run("check g.toml --json").codes();
     assert!(!found.contains(&"winning-combination".into()), "{found:?}");
 }
+
+#[test]
+fn other_targets_are_not_the_first_and_a_spell_does_not_set_itself_off() {
+    assert_spells(&[(
+        "Deal 2 damage to an enemy creature and 1 damage to all other creatures",
+        "1/2>1/1; 2/3>2/1",
+    )]);
+    assert!(game(",", "When you play a spell, gain 5 life", "", 3).starts_with("life 20"));
+    let list = "name,cost,attack,health,count,text\nImp,,1,1,3,\nX,1,1,1,20,\"When this dies, summon an Imp. Give it Guard.\"";
+    folder(list)
+        .run("simulate g.toml --games 1")
+        .fails_with(&["would be this card itself"]);
+}

@@ -414,3 +414,19 @@ fn trumps_of_pictures_with_no_names_compare_every_column() {
     let listed = folder.run("list t.csv --kit trumps").succeeds().stdout;
     assert!(listed.contains("speed → figure, size → figure"), "{listed}");
 }
+
+#[test]
+fn trumps_warns_of_figures_that_do_not_compare_as_they_read() {
+    for (column, words) in [
+        ("price\nA,1,99p\nB,2,£2\nC,3,£1", "one unit"),
+        ("fans\nA,1,700\nB,2,2.5k\nC,3,1", "in full"),
+        ("Lap (lowest wins)\nA,1,3\nB,2,2\nC,3,1", "lowest_wins"),
+    ] {
+        let folder = Folder::with(&[("t.csv", &format!("name,size,{column}"))]);
+        let said = folder.run("build t.csv --kit trumps").succeeds().stderr;
+        assert!(
+            said.contains("unplayed-text") && said.contains(words),
+            "{said}"
+        );
+    }
+}

@@ -579,3 +579,19 @@ fn the_next_space_of_a_name_is_found_in_any_case_and_must_agree_with_to() {
     check(&rows(8)).succeeds();
     check(&rows(15)).fails_with(&["lead to space 8"]);
 }
+
+#[test]
+fn a_list_that_would_be_played_as_another_game_is_told_so() {
+    let run =
+        |list: &str| Folder::with(&[("t.csv", list)]).run("simulate t.csv --kit race --games 20");
+    let ladders = run("square,ladder,snake\n3,12,\n15,,4\n30,,").succeeds();
+    assert!(
+        ladders
+            .stdout
+            .contains("`snake` is printed, but not played"),
+        "{}",
+        ladders.stdout
+    );
+    run("space,to\n3,12\n28,9").fails_with(&["t.csv:3", "the last space is the finish"]);
+    run("space,text\n3,You win! Move ahead 2.\n20,").fails_with(&["t.csv:2", "the whole game"]);
+}

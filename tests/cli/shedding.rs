@@ -418,3 +418,25 @@ fn a_misspelt_colour_is_reported() {
     assert_eq!(messages.len(), 1, "{messages:?}");
     assert!(messages[0].contains("did you mean `green`?"));
 }
+
+#[test]
+fn black_is_wild_as_it_is_printed_and_an_animal_is_a_rank() {
+    let table = Table {
+        hands: &["black B, pink 1", "red 2, pink 2", "red 3, pink 3"],
+        ..THREE
+    };
+    let moves = table.play(1).0;
+    assert!(moves.starts_with("1 play black B, 1 name "), "{moves}");
+
+    let list = "colour,animal,count\ngreen,cat,1\nred,cat,9";
+    let folder = Folder::with(&[("c.csv", list)]);
+    let flags = "--kit shedding --players 2 --set rules.hand_size=3 --games 20 --json";
+    let report = folder
+        .run(&format!("simulate c.csv {flags}"))
+        .succeeds()
+        .json();
+    assert!(
+        report["runs"][0]["actions"]["draw"].as_u64().unwrap_or(0) == 0,
+        "{report}"
+    );
+}

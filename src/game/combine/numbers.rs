@@ -90,9 +90,10 @@ pub(super) fn read_amount(field: &Field) -> Option<(f64, String)> {
             .split(' ')
             .any(|own| own == word.trim_end_matches('.'))
     };
+    let currency = before.matches(['$', '£', '€', '¥', '₽']);
     Some(match MULTIPLES.iter().find(|(words, _)| is_word(words)) {
         Some((_, factor)) => (sign * number * factor, rest.into()),
-        None => (sign * number, unit.into()),
+        None => (sign * number, currency.chain([unit]).collect()),
     })
 }
 
@@ -177,6 +178,12 @@ pub fn add_figures(
     for column in &columns {
         let mut lowest = plan.lowest_wins.iter();
         let lowest_wins = lowest.any(|(name, _)| is_heading_of(name, column));
+        if !lowest_wins && says_lowest_wins(column) {
+            let message = format!("in `{column}`, the highest number is played as the best");
+            let finding = Finding::new(Code::UnplayedText, message)
+                .hint("name this column in `lowest_wins` under [rules]");
+            warnings.push(finding.at(&list_location(deck)));
+        }
         let heading = one_line(&column.replace('_', " "));
         let mut figures = Vec::new();
         for item in &list.items {
@@ -228,8 +235,15 @@ fn require_columns(columns: &[String], plan: &Plan) -> Result<()> {
     Ok(())
 }
 
+fn says_lowest_wins(heading: &str) -> bool {
+    let heading = heading.to_lowercase();
+    let wordings = ["lowest wins", "lower wins", "low wins", "lower is better"];
+    wordings.iter().any(|words| heading.contains(words))
+}
+
 /// The first cell of a column that is not played as it reads: one with no number, or another unit.
 fn doubtful_cell(deck: &Component, column: &str) -> Option<Finding> {
+    let has_bare_number = || cells(deck, column).any(|cell| cell.number().is_some());
     let mut first_unit: Option<(String, String)> = None;
     for row in deck.rows.iter() {
         let Some(cell) = row.fields.get(column).filter(|cell| !cell.is_blank()) else {
@@ -242,6 +256,10 @@ fn doubtful_cell(deck: &Component, column: &str) -> Option<Finding> {
                 "write it in digits".to_owned(),
             ),
             (Some((_, unit)), _) if unit.is_empty() => continue,
+            (Some((value, unit)), _) if unit == "k" && has_bare_number() => (
+                format!("`{cell}` under `{column}` is played as {value}"),
+                "write the number in full".to_owned(),
+            ),
             (Some((_, unit)), None) => {
                 first_unit = Some((unit, cell.to_string()));
                 continue;

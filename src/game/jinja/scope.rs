@@ -103,12 +103,9 @@ impl Scope {
     }
 }
 
-/// A spreadsheet's checkbox. It prints as it is written, and is true or false in a test.
+/// A spreadsheet's checkbox. It prints as `TRUE` or `FALSE`, and is true or false in a test.
 #[derive(Debug)]
-struct Checkbox(String);
-
-/// As spreadsheets and JSON save them. `False` is left out, since it may be a quiz's answer.
-const CHECKBOXES: [&str; 4] = ["TRUE", "FALSE", "true", "false"];
+struct Checkbox(bool);
 
 impl Object for Checkbox {
     fn repr(self: &Arc<Self>) -> ObjectRepr {
@@ -116,11 +113,11 @@ impl Object for Checkbox {
     }
 
     fn is_true(self: &Arc<Self>) -> bool {
-        self.0.eq_ignore_ascii_case("true")
+        self.0
     }
 
     fn render(self: &Arc<Self>, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str(&self.0)
+        f.write_str(if self.0 { "TRUE" } else { "FALSE" })
     }
 }
 
@@ -149,8 +146,9 @@ impl Object for Formatted {
 fn to_value(field: &Field) -> Value {
     match field {
         Field::Text(text) => text.as_str().into(),
-        Field::Cell(text) if CHECKBOXES.contains(&text.as_str()) => {
-            Value::from_object(Checkbox(text.clone()))
+        // A spreadsheet saves a ticked box this way.
+        Field::Cell(text) if text == "TRUE" || text == "FALSE" => {
+            Value::from_object(Checkbox(text == "TRUE"))
         }
         Field::Cell(text) => {
             // A cell becomes a number only if that prints the same. `007` stays text.

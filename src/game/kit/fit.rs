@@ -10,6 +10,7 @@ use super::{Kit, KitComponent};
 use crate::diag::{Code, Finding, Findings, Location, closest_match, counted};
 use crate::game::design::Role;
 use crate::game::file::FileKeys;
+use crate::game::spreadsheet::is_word_or_plural;
 use crate::game::{Choice, Component, ComponentKind, Game, same_name};
 
 /// Adds errors to `findings`, and warnings to the game's.
@@ -24,6 +25,10 @@ pub fn check_fit(game: &mut Game, kit: &Kit, findings: &mut Findings) {
         let main = main.as_written();
         found.extend(missing_columns(game, kit, main));
         found.extend(unplayed_column(game, kit, main));
+        if kit.columns.iter().any(|column| column.name == "to") {
+            found.extend(unplayed_jumps(main));
+            found.extend(jump_from_finish(main));
+        }
         for column in &kit.columns {
             found.extend(unreadable_numbers(column, main));
             found.extend(lone_spellings(main, &column.name));
@@ -90,6 +95,33 @@ fn missing_columns(game: &Game, kit: &Kit, main: &Component) -> Vec<Finding> {
         missing.push(finding.at(&list_location(main)));
     }
     missing
+}
+
+/// Warns of columns of ladders and snakes, where only `to` leads anywhere.
+fn unplayed_jumps(main: &Component) -> Vec<Finding> {
+    const JUMPS: [&str; 4] = ["ladder", "snake", "chute", "slide"];
+    let is_jump = |name: &&String| JUMPS.iter().any(|jump| is_word_or_plural(name, jump));
+    let unplayed = |name: &String| {
+        let message = format!("the column `{name}` is printed, but not played");
+        Finding::new(Code::UnplayedText, message)
+            .at(&list_location(main))
+            .hint("put where each ladder and snake leads in one column, headed `to`")
+    };
+    main.field_names
+        .iter()
+        .filter(is_jump)
+        .map(unplayed)
+        .collect()
+}
+
+/// A track ends at its last row, so a list of nothing but snakes and ladders may end at a snake.
+fn jump_from_finish(track: &Component) -> Option<Finding> {
+    let spaces = track.listed_rows();
+    let finish = spaces.last().filter(|_| track.part.is_some())?;
+    let to = finish.fields.get("to")?.number()?;
+    let message = format!("this space leads to {to}, but the last space is the finish");
+    let finding = Finding::invalid(message).hint("add a row for the finish after it");
+    (to != spaces.len() as f64).then(|| finding.at(&finish.at))
 }
 
 /// Warns of a column of sentences in a list that has no column of rules, since those are likely

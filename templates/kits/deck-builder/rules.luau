@@ -205,11 +205,16 @@ local function read_profile(card: Piece): Profile
 	end
 
 	-- A column counts only where no sentence says the same.
+	local offers = if card:says(CHOOSE) then { card:says(CHOOSE) } else { card:says(CHOOSE_OF_THREE) }
+	local function column(heading: string, kind: string): number?
+		local number = number_in(fields, heading)
+		return if table.find(offers, `+{number} {kind}`) then nil else number
+	end
 	local gives = {
-		cards = not cards and not card:says(THEY_DRAW) and number_in(fields, "draw") or 0,
-		actions = not actions and number_in(fields, "actions") or 0,
-		buys = not buys and number_in(fields, "buys") or 0,
-		coins = card:says(WORTH_COINS) or not coins and number_in(fields, "coins") or 0,
+		cards = not cards and card:says(THEY_DRAW) ~= "each player" and column("draw", "cards") or 0,
+		actions = not actions and column("actions", "actions") or 0,
+		buys = not buys and column("buys", "buys") or 0,
+		coins = card:says(WORTH_COINS) or not coins and column("coins", "coins") or 0,
 	}
 	local all_cards = gives.cards + (cards or 0)
 	local all_actions = gives.actions + (actions or 0)
@@ -792,7 +797,7 @@ end
 -- Such a card keeps its pile, whatever the options.
 local function is_staple(card: Piece): boolean
 	local always = rawget(card.fields, "always")
-	local is_marked = always and always ~= 0 and not table.find({ "no", "n", "-", "нет", "не" }, fold_case(tostring(always)))
+	local is_marked = always and always ~= 0 and not table.find({ "no", "n", "-", "–", "—", "нет", "не" }, fold_case(tostring(always)))
 	return is_marked or (number_in(card.fields, "start") or 0) > 0 or (profile_of[card].cost or 0) == 0
 end
 
@@ -912,6 +917,14 @@ end
 local function play_treasures(player: Player)
 	local hand, played = player.hand, player.played
 	local coins = 0
+	-- One that may use another card of the hand goes first.
+	for _, card in table.clone(hand) do
+		local is_first = profile_of[card].is_treasure and says_any(card, { REPLAY, TRASH_UP_TO, DISCARD_UP_TO, DISCARD_ANY, MAY })
+		if is_first and card.zone == hand and take_step() then
+			card:to(played)
+			resolve(player, card)
+		end
+	end
 	-- One Treasure may draw or trash another.
 	repeat
 		local with_effects = nil

@@ -210,11 +210,17 @@ local function read_boost(boost: string): (number, number)
 	return tonumber(attack) or 0, tonumber(health) or 0
 end
 
+-- Both are `as_words`, and the type may be in the plural.
+local function has_type(profile: Profile, sort: string): boolean
+	local plural = string.sub(sort, 1, -2) .. "s "
+	return (string.find(profile.types, sort, 1, true) or string.find(profile.types, plural, 1, true)) ~= nil
+end
+
 local function covers(aim: Aim, player: Player, card: Piece, unit: Unit): boolean
 	return unit.profile.is_creature
 		and (not aim.whose or (unit.owner == player) == (aim.whose == "friendly"))
 		and not (aim.is_other and unit.card == card)
-		and (not aim.sort or string.find(unit.profile.types, aim.sort, 1, true) ~= nil)
+		and (not aim.sort or has_type(unit.profile, aim.sort))
 end
 
 local function is_alive(unit: Unit): boolean
@@ -255,6 +261,15 @@ local function find_targets(game: Game, player: Player, card: Piece, words: stri
 		end
 	else
 		found = candidates(aim, player, card)
+		-- On a spell, "other" is than the targets of the sentence before.
+		if aim.is_other and not profile_of[card].is_creature then
+			for _, target in last_targets do
+				local index = table.find(found, target)
+				if index then
+					table.remove(found, index)
+				end
+			end
+		end
 		if aim.how == "random" and #found > 1 then
 			found = { found[game:roll(#found)] }
 		elseif aim.how == "pick" then
@@ -280,7 +295,7 @@ end
 
 local function is_marked(cell: any): boolean
 	return cell ~= nil and cell ~= false and cell ~= 0
-		and not table.find({ "", "no", "n", "-", "нет", "не" }, fold_case(tostring(cell)))
+		and not table.find({ "", "no", "n", "-", "–", "—", "нет", "не" }, fold_case(tostring(cell)))
 end
 
 local function read_profile(card: Piece): Profile
@@ -476,13 +491,14 @@ local function trigger(unit: Unit, on: string)
 	end
 end
 
-local function trigger_all(player: Player, on: string)
+local function trigger_all(player: Player, on: string, except: Piece?)
 	local own = units[player]
 	for _, unit in own do
 		if unit.profile.triggers[on] then
 			-- One trigger may take another unit off the field, or bring a new one.
 			for _, other in table.clone(own) do
-				if unit_of[other.card] == other and (is_alive(other) or not other.profile.is_creature) then
+				local is_there = unit_of[other.card] == other and (is_alive(other) or not other.profile.is_creature)
+				if is_there and other.card ~= except then
 					trigger(other, on)
 				end
 			end
@@ -634,9 +650,29 @@ end
 
 -- Checks, which run once before any game
 
+-- "It" does not reach from a sentence that is played at once into a trigger, or back.
+local function check_it(card: Piece): string?
+	local has_it = false
+	local has_subject: any = card:says(SUMMON) or card:says(SUMMON_SIZED) or card:says(WHEN_PLAYED)
+	for _, phrase in { DAMAGE, HEAL, BOOST, GRANT, DESTROY, RETURN, FREEZE } do
+		local words = if phrase == DAMAGE then select(2, card:says(phrase)) else card:says(phrase)
+		has_it = has_it or words == "it"
+		has_subject = has_subject or words and words ~= "it"
+	end
+	for phrase, on in TRIGGERS do
+		local is_later = has_subject and not has_it and on == "end of turn" and (number_in(card, "health") or 0) == 0
+		if card:says(phrase) and (has_it and not has_subject or is_later) then
+			return "\"it\" would be this card itself. Name the target, or join the two sentences with \"and\""
+		end
+	end
+	return nil
+end
+
 local function check_counts(game: Game, card: Piece, ...: any): string?
 	for _, slot in { ... } do
-		if type(slot) == "number" and slot < 0 then
+		if slot == "it" and check_it(card) then
+			return check_it(card)
+		elseif type(slot) == "number" and slot < 0 then
 			return "its number is below 0: write it without the minus sign"
 		elseif slot == "this" and (number_in(card, "health") or 0) == 0 then
 			return "this card has no `health`, so it is no creature"
@@ -777,6 +813,10 @@ end
 for phrase, on in TRIGGERS do
 	rules.phrases[phrase] = { on = on }
 end
+rules.phrases[RETURN].check = function(game: Game, card: Piece, words: string): string?
+	local is_unclear = words == "it" and card:says("When another friendly creature dies, {effect}")
+	return if is_unclear then "only this card can be returned when another dies: write \"return this\"" else check_counts(game, card, words)
+end
 for phrase, ability in ABILITIES do
 	rules.phrases[phrase] = {
 		check = function(game: Game, card: Piece): string?
@@ -889,7 +929,7 @@ local function play(game: Game, player: Player, card: Piece)
 	card:play(player)
 	if not profile.is_creature then
 		settle(game, player)
-		trigger_all(player, "spell")
+		trigger_all(player, "spell", card)
 	end
 end
 

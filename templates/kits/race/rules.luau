@@ -237,9 +237,19 @@ rules.phrases = {
 		end,
 	},
 
-	["Go to the finish"] = function(game: Game, player: Player)
-		place(game, player, #game.space)
-	end,
+	["Go to the finish"] = {
+		play = function(game: Game, player: Player)
+			place(game, player, #game.space)
+		end,
+		check = function(game: Game, piece: any): string?
+			if piece:says("Go forward {n}") or piece:says("Go to {n}") or piece:says("Roll again") then
+				return if piece == game.space[#game.space]
+					then nil
+					else "these words win the whole game at once: if they are a story, put *stars* round them"
+			end
+			return nil
+		end,
+	},
 
 	["Miss {n} turn(s)"] = {
 		play = function(game: Game, player: Player, piece: any, count: number)

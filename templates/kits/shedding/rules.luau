@@ -16,14 +16,14 @@ local COLOUR_COLUMNS = table.freeze({ "colour", "color", "цвет", "цвят",
 local RANK_COLUMNS = table.freeze({
 	"rank", "number", "value", "ранг", "достоинство", "число", "номер",
 	"name", "название", "име", "text", "текст",
+	"card", "symbol", "sign", "shape", "letter", "animal", "art", "picture", "emoji", "icon",
 })
 
--- What people write for the colour of a card that has none.
-local NO_COLOUR = table.freeze({
-	[""] = true, ["-"] = true, wild = true, any = true, all = true, none = true, rainbow = true,
-	["любой"] = true, ["любая"] = true, ["дикая"] = true, ["джокер"] = true,
-	["всеки"] = true, ["всички"] = true, ["жокер"] = true,
-})
+-- The first word of the colour of a card that has none, as the designs read it.
+local NO_COLOUR = " - – — * ? 🌈 wild wilds wildcard any all none rainbow multi multicolour multicolor joker "
+	.. "любой любая любые все дикая дикий джокер радуга радужный разноцветный нет "
+	.. "всеки всяка всички всякакъв жокер дъга шарен шарена няма "
+local BLACK = " black черный черная черные черен черна черно черни "
 
 -- The deck, as `setup` reads it. A wild card has no entry in `colour_of`.
 local colours: { string } = {}
@@ -68,6 +68,32 @@ local function first_filled(fields: { [string]: any }, columns: { string }): any
 	return ""
 end
 
+local function starts_with_one_of(colour: string, words: string): boolean
+	return string.find(words, ` {string.match(colour, "^[^%s%p]+") or colour} `, 1, true) ~= nil
+end
+
+local function is_colourless(colour: string): boolean
+	return colour == "" or starts_with_one_of(colour, NO_COLOUR)
+end
+
+-- Black is a colour if most of its ranks, and more than one, are the others' too. So it is printed.
+local function is_black_a_colour(cards: Zone, folded: any): boolean
+	local black, others = {}, {}
+	for _, card in cards do
+		local colour = folded[first_filled(card.fields, COLOUR_COLUMNS)]
+		if not is_colourless(colour) then
+			local ranks = if starts_with_one_of(colour, BLACK) then black else others
+			ranks[folded[first_filled(card.fields, RANK_COLUMNS)]] = true
+		end
+	end
+	local count, shared = 0, 0
+	for rank in black do
+		count += 1
+		shared += if others[rank] then 1 else 0
+	end
+	return next(others) == nil or shared > 1 and 2 * shared > count
+end
+
 local function read_deck(cards: Zone)
 	local folded = setmetatable({}, {
 		__index = function(known: { [any]: string }, value: any): string
@@ -87,7 +113,10 @@ local function read_deck(cards: Zone)
 		end
 		first_copies[fields] = card
 		local colour = folded[first_filled(fields, COLOUR_COLUMNS)]
-		if not NO_COLOUR[colour] and not card:says("Wild") then
+		local is_wild = is_colourless(colour)
+			or card:says("Wild")
+			or starts_with_one_of(colour, BLACK) and not is_black_a_colour(cards, folded)
+		if not is_wild then
 			local rank = folded[first_filled(fields, RANK_COLUMNS)]
 			colour_of[card] = colour
 			rank_of[card] = if rank == "" then card else rank

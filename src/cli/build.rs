@@ -119,7 +119,7 @@ impl Args {
             return Ok(false);
         }
         write_all(&[(path.clone(), bytes)], pdf::is_ours)?;
-        print_line("No piece has changed, but the rules have.");
+        print_line("No piece has changed, but the rulebook differs from the earlier one.");
         print_line(instructions::for_rulebook(game, &path, rules.pages.len()));
         if self.open {
             launch(&path);

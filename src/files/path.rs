@@ -249,22 +249,22 @@ impl FilePath {
                     next += 1;
                 }
             } else if is_pattern(part) {
-                let part = fold_case(part);
-                // Brackets are a set of letters, unless the names there have brackets too.
-                let is_literal = part.contains('[')
-                    && prefixes.iter().any(|prefix| {
-                        list(prefix)
-                            .is_ok_and(|entries| entries.iter().any(|entry| entry.contains('[')))
-                    });
-                let part = if is_literal {
-                    part.replace('[', "[[]")
-                } else {
-                    part
+                let compile = |part: &str| -> Result<glob::Pattern> {
+                    glob::Pattern::new(&fold_case(part)).map_err(|error| {
+                        Finding::invalid(format!("`{pattern}` is no pattern: {}", error.msg))
+                            .hint("write one like `art/*.png`")
+                            .into()
+                    })
                 };
-                let wanted = glob::Pattern::new(&part).map_err(|error| {
-                    Finding::invalid(format!("`{pattern}` is no pattern: {}", error.msg))
-                        .hint("write one like `art/*.png`")
-                })?;
+                // Brackets are a set of letters, unless a name there has them as they are written.
+                let literal = compile(&part.replace('[', "[[]"))?;
+                let mut entries = prefixes
+                    .iter()
+                    .filter_map(|prefix| list(prefix).ok())
+                    .flatten();
+                let is_literal = !part.contains('[')
+                    || entries.any(|entry| literal.matches_with(&fold_case(&entry), options));
+                let wanted = if is_literal { literal } else { compile(part)? };
                 for prefix in std::mem::take(&mut prefixes) {
                     for entry in list(&prefix)? {
                         if wanted.matches_with(&fold_case(&entry), options) {

@@ -27,6 +27,10 @@ fn json_gives_the_same_cards_bare_or_under_a_key() {
     ] {
         assert_eq!(rows("a.json", &file), expected, "{file}");
     }
+    assert_eq!(
+        rows("a.json", r#"[{"name": "Fox", "rare": false}]"#)[0]["rare"],
+        false
+    );
     assert_eq!(rows("a.json", r#"["fox", "owl"]"#)[1]["name"], "owl");
     let nested = rows(
         "a.json",
@@ -159,6 +163,10 @@ fn a_short_list_of_cards_is_kept_and_tags_are_not() {
     let file =
         json!({"cards": cards(60), "bosses": cards(5), "tags": words(3), "by": [{"name": "Us"}]});
     assert_eq!(decks(file.clone(), ""), [60, 5]);
+    assert_eq!(
+        decks(json!({"tags": words(2), "words": words(12)}), ""),
+        [12]
+    );
     assert_eq!(decks(file, "--set deck.cards.sheet=tags"), [3]);
     assert_eq!(
         decks(json!({"black": words(9), "white": words(46)}), ""),

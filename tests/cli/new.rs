@@ -262,6 +262,7 @@ fn a_copy_follows_names_with_brackets_and_does_not_warn_of_its_own_schema() {
         ("art/elf (1).svg", picture),
         ("art/[draft] imp.svg", picture),
         ("art/d.svg", picture),
+        ("set.toml", "[deck.a]\nimages = 'art/[de]*.svg'"),
         ("drafts.toml", "[deck.a]\nimages = 'art/[draft]*.svg'"),
     ]);
     folder.run("new copy --from game").succeeds();
@@ -273,6 +274,13 @@ fn a_copy_follows_names_with_brackets_and_does_not_warn_of_its_own_schema() {
             .succeeds()
             .stderr
             .contains("schema")
+    );
+    assert!(
+        folder
+            .run("list set.toml")
+            .succeeds()
+            .stdout
+            .contains("2 pieces")
     );
     let drafts = folder.run("list drafts.toml --json").succeeds().stdout;
     assert!(

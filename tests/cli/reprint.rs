@@ -115,6 +115,6 @@ fn a_reprint_renews_the_rules_when_only_they_have_changed() {
         run.succeeds().stdout
     };
     assert!(again("").contains("Nothing has changed"));
-    assert!(again("--set rules.cards=7").contains("the rules have"));
+    assert!(again("--set rules.cards=7").contains("the rulebook differs"));
     assert!(crate::card::text_of(&folder.read("out/g-rules.pdf")).contains("Deal 7."));
 }

@@ -252,6 +252,17 @@ fn a_translation_has_the_same_rows_and_copies() {
 }
 
 #[test]
+fn a_language_may_have_counts_of_its_own() {
+    let cards = "name,set,count,count.ru,freq,freq.ru\nA,base,9,8,,\nB,base,,,2,3";
+    let game = "game.languages = ['en', 'ru']\n[deck.cards]\ndata = 'c.csv'\nwhere.set = 'base'\ncount = 'freq or 1'";
+    let folder = Folder::with(&[("game.toml", game), ("c.csv", cards)]);
+    assert_eq!(
+        column(&folder, ". --lang ru", "name"),
+        json!([["A", 8], ["B", 3]])
+    );
+}
+
+#[test]
 fn a_count_that_tests_a_column_is_worked_out_for_each_row() {
     let game = "[deck.spells]\ncount = '2 if rare else 0'
         cards = [{ name = 'Bolt', rare = true }, { name = 'Fog', rare = false }]\n[token.pawn]";

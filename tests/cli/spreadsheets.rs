@@ -477,6 +477,16 @@ fn a_list_without_headings_keeps_its_first_row() {
             json!({"name": "Peasant", "value": "1", "text": ""}),
             4,
         ),
+        (
+            "Details,Values,\nname,cost,text\nImp,1,Hop.",
+            json!({"name": "Imp", "cost": "1", "text": "Hop."}),
+            1,
+        ),
+        (
+            "Players:,4\nHand size:,5\nname,cost,text\nImp,1,Hop.",
+            json!({"name": "Imp", "cost": "1", "text": "Hop."}),
+            1,
+        ),
         ("Cat,3\nDog,2", json!({"name": "Cat", "value": "3"}), 2),
         (
             "What is the capital of Peru?,Lima\nWhich planet is red?,Mars",

@@ -23,8 +23,7 @@ const OTHER_NAMES: [(&str, &str); 12] = [
     ("white", "бел бял weiß blanc"),
 ];
 
-const ENDINGS: &str =
-    "a as e em en er es he hes o os s te tes а ая е ее и ие ий й о ое ой ую ые ый ь ьо я яя";
+const ENDINGS: &str = ". a as da do e em en er es he hes o os s te tes а ая е ее и ие ий й о ое ой ую ые ый ым ого ь ьо я яя";
 
 /// The colour that a cell names. The design's palette comes first, so `red` is the design's own
 /// red. Any other is read as in CSS, where `#` and spaces may be left out.

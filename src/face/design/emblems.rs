@@ -208,14 +208,13 @@ pub fn assign(kinds: IndexSet<String>, design: &Design) -> HashMap<String, Emble
     assign_with(kinds, design, false)
 }
 
-/// Beside `W` and `P`, `C` and `S` are no clubs and spades. One other letter may be a joker's.
+/// Beside `W` and `P`, `C` and `S` are no clubs and spades. Other letters may be jokers', if there
+/// is one or if all four suits are there.
 fn are_initials_suits<'a>(kinds: impl Iterator<Item = &'a String>) -> bool {
     let is_initial = |kind: &&String| kind.len() == 1 && kind.starts_with(char::is_alphabetic);
-    kinds
-        .filter(is_initial)
-        .filter(|kind| suits::suit(kind).is_none())
-        .count()
-        < 2
+    let initials = kinds.filter(is_initial);
+    let (suits, others): (Vec<_>, Vec<_>) = initials.partition(|kind| suits::suit(kind).is_some());
+    others.len() < 2 || suits.len() >= 4
 }
 
 /// An initial such as `S` stands for a suit only if the game `has_suits`.

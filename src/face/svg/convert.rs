@@ -156,7 +156,7 @@ impl Converter<'_, '_> {
         let blends = self.blends;
         let mut nodes = self.children(group, state)?;
         // As pixels, light words could not be darkened.
-        let stays_text = self.is_lightened() && is_only_text(&nodes);
+        let stays_text = self.is_lightened() && is_light_text(&nodes);
         if !group.filters().is_empty() && state.ink != Ink::Outline && !stays_text {
             nodes = self.filter(group, nodes, state)?;
         }
@@ -476,10 +476,11 @@ fn single_path(clip: &usvg::ClipPath) -> Option<(Path, FillRule)> {
     Some((joined.finish()?, shapes[0].1))
 }
 
-fn is_only_text(nodes: &[Node]) -> bool {
+fn is_light_text(nodes: &[Node]) -> bool {
+    const LIGHT: u8 = 128;
     let is_text = |node: &Node| match node {
-        Node::Text(_) => true,
-        Node::Group(group) => is_only_text(&group.nodes),
+        Node::Text(run) => ink::luma(run.colour.rgb) > LIGHT,
+        Node::Group(group) => is_light_text(&group.nodes),
         _ => false,
     };
     !nodes.is_empty() && nodes.iter().all(is_text)

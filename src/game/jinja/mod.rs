@@ -220,7 +220,6 @@ mod tests {
             ("blank", ""),
             ("half", "0,5"),
             ("rare", "FALSE"),
-            ("foil", "false"),
             ("zero", "0.0"),
             ("rank", "A"),
             ("Range", "far"),
@@ -243,10 +242,6 @@ mod tests {
             ),
             (
                 "{{ rare }} {{ 'yes' if rare else 'no' }} {{ rare == 'FALSE' }}",
-                "FALSE no true",
-            ),
-            (
-                "{{ foil | upper }} {{ 'yes' if foil else 'no' }} {{ foil == 'false' }}",
                 "FALSE no true",
             ),
             (

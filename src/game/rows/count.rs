@@ -9,9 +9,10 @@ use crate::game::jinja;
 use crate::game::tree::{Located, Value};
 
 /// Takes a row's own count out of its fields. A row without one gets the component's `default`, or
-/// else 1.
+/// else 1. That reads the words of `original`, if the row is a translation.
 pub fn count_row(
     fields: &mut Fields,
+    original: Option<&Fields>,
     at: &Location,
     default: Option<&Located>,
     names: &Fields,
@@ -43,6 +44,9 @@ pub fn count_row(
     // The component's expression may name this row's fields too.
     let mut names = names.clone();
     for (name, field) in fields.iter() {
+        // A language may have numbers of its own, as for the letters of a word game.
+        let words = original.filter(|_| field.number().is_none());
+        let field = words.and_then(|words| words.get(name)).unwrap_or(field);
         names.insert(name, field.clone());
     }
     evaluate_count(default, &names)

@@ -131,13 +131,14 @@ pub fn read(keys: &ComponentKeys, request: RowRequest, context: &mut RowContext)
                 count_at = &change.at;
             }
         }
-        let counted = original.as_mut().unwrap_or(&mut fields);
-        let count = count_row(counted, count_at, request.count, &context.names);
-        if original.is_some() {
-            for name in COUNT_NAMES {
-                fields.remove(name);
-            }
-        }
+        let names = &context.names;
+        let count = count_row(
+            &mut fields,
+            original.as_ref(),
+            count_at,
+            request.count,
+            names,
+        );
         let Some(count) = findings.keep(count) else {
             continue;
         };

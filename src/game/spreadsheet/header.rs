@@ -62,6 +62,7 @@ fn is_title(line: &GridLine, below: &[GridLine]) -> bool {
     let filled = line.cells.len();
     // With a figure above a figure it is the first card, even if it has blank cells.
     if filled > 1
+        && !below.iter().take(MAX_TITLE_ROWS).any(has_usual_heading)
         && below
             .first()
             .is_some_and(|next| share_figure_column(line, next))
@@ -82,7 +83,10 @@ fn is_title(line: &GridLine, below: &[GridLine]) -> bool {
         let has_blank_row_above = other.number > line.number + index + 1;
         let is_set_apart = has_blank_row_above || filled == 1 && !is_one_word && index == 0;
         let stands_out = width > filled || width == filled && is_set_apart;
-        if is_near && stands_out && (is_note || filled == 1) && has_usual_heading(other) {
+        // A row that names groups of columns is narrower than their headings.
+        let names_groups = index == 0 && width > filled;
+        let is_remark = is_note || filled == 1 || names_groups;
+        if is_near && stands_out && is_remark && has_usual_heading(other) {
             return true;
         }
 

@@ -14,6 +14,9 @@ use crate::diag::{Finding, Result, Source, suggest};
 use crate::game::language::is_code;
 use crate::game::{Field, Fields, plain_name, same_name};
 
+/// Keys whose lists mostly describe the cards, however like those they look.
+const ABOUT_CARDS: &str =
+    "tags keywords categories types sets authors credits languages notes glossary";
 /// A longer item of a list is a paragraph.
 const MAX_LISTED_CHARS: usize = 30;
 
@@ -48,7 +51,9 @@ fn card_lists(object: &Map<String, Value>) -> Vec<KeyedList<'_>> {
     let Some((_, longest)) = lists.iter().copied().max_by_key(|(_, items)| items.len()) else {
         return lists;
     };
-    lists.retain(|(_, items)| match (&items[0], &longest[0]) {
+    let is_about_cards = |key: &str| ABOUT_CARDS.split(' ').any(|own| same_name(own, key));
+    lists.retain(|(key, items)| match (&items[0], &longest[0]) {
+        _ if is_about_cards(key) => items.len() * 2 >= longest.len(),
         (Value::String(_), Value::String(_)) => items.len() * 10 >= longest.len(),
         (Value::String(_), _) => items.len() * 2 >= longest.len(),
         (Value::Object(own), Value::Object(other))
@@ -212,7 +217,10 @@ fn flatten(prefix: &str, object: &Map<String, Value>, cells: &mut Vec<(String, F
 }
 
 fn cell(value: &Value) -> Field {
-    Field::Cell(text(value))
+    match value {
+        Value::Bool(flag) => Field::Bool(*flag),
+        _ => Field::Cell(text(value)),
+    }
 }
 
 fn text(value: &Value) -> String {

@@ -12,6 +12,7 @@ use super::grid::{Grid, GridLine};
 use super::header::{self, is_figure, texts};
 use super::headless::is_usual_heading;
 use crate::diag::{Result, Source};
+use crate::game::same_name;
 
 pub const MAX_WORKSHEETS: usize = 256;
 
@@ -112,7 +113,8 @@ pub fn card_sheets(mut sheets: Vec<Worksheet>) -> Option<(Vec<String>, usize)> {
         .map(|sheet| sheet.score)
         .max()
         .filter(|best| *best > CardScore::Empty)?;
-    // One that is headed just as cards are holds cards, even if it is called `Settings`.
+    // One that is headed just as cards are holds cards, whatever it is called. A glossary may have
+    // their two headings by chance, but a story game has settings.
     let of_cards: Vec<Vec<String>> = sheets
         .iter()
         .filter(|sheet| sheet.score == CardScore::Sure && sheet.headings.len() > 1)
@@ -120,7 +122,9 @@ pub fn card_sheets(mut sheets: Vec<Worksheet>) -> Option<(Vec<String>, usize)> {
         .collect();
     sheets.retain(|sheet| {
         sheet.score >= best.min(CardScore::Likely)
-            || sheet.score == CardScore::Notes && of_cards.contains(&sheet.headings)
+            || sheet.score == CardScore::Notes
+                && (sheet.headings.len() > 2 || same_name(&sheet.name, "settings"))
+                && of_cards.contains(&sheet.headings)
     });
     if best == CardScore::Notes {
         sheets.truncate(1);

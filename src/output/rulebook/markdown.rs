@@ -147,15 +147,6 @@ fn without_comments(mut html: &str) -> String {
     shown + html
 }
 
-/// Markdown editors write a space in a path as `%20`. What has a scheme is decoded later.
-fn picture_path(url: &str) -> String {
-    if url.contains(':') {
-        url.into()
-    } else {
-        url.replace("%20", " ")
-    }
-}
-
 /// Whether an event belongs within a paragraph. The items of a tight list have such events with no
 /// paragraph around them.
 fn is_inline(event: &Event) -> bool {
@@ -191,7 +182,7 @@ fn inlines(events: &mut Events) -> Vec<Inline> {
                 let mut picture = None;
                 if let Tag::Image { dest_url, .. } = &tag {
                     merge_from = all.len();
-                    picture = Some((picture_path(dest_url), all.len()));
+                    picture = Some((dest_url.to_string(), all.len()));
                 }
                 open.push((emphasis, picture));
                 emphasis.bold |= tag == Tag::Strong;

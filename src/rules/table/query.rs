@@ -11,7 +11,6 @@ use super::layout::IdVec;
 use super::lists::return_list;
 use super::notes::{push_note, push_piece_value};
 use super::reading::{fail_hidden_read, may_read};
-use super::spelling::require_no_misspelt_column;
 use super::world::{BuiltInKey, Handle, World};
 use crate::rules::sandbox::{Identity, NativeReturn, Stack, StackIndex, Type, Value};
 
@@ -36,7 +35,6 @@ fn is_printed(stack: &mut Stack, world: &World, key: StackIndex) -> bool {
         _ if is_key_of_place(stack, world, key) => {}
         _ => {
             let spelling = &world.spelling;
-            require_no_misspelt_column(stack, &world.layout, key);
             spelling.require_possible(stack, &world.layout, Handle::Piece(0), key);
         }
     }

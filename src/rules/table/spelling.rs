@@ -271,20 +271,6 @@ pub fn require_no_typo(stack: &mut Stack) {
     }
 }
 
-/// Raises an error if the key at an index, which is no column, is one edit from a column. This holds
-/// even in a script with computed keys, where any name might be a note.
-#[cold]
-pub fn require_no_misspelt_column(stack: &mut Stack, layout: &TableLayout, key: StackIndex) {
-    let Some(name) = stack.get(key).text().map(|name| truncate(&name)) else {
-        return;
-    };
-    let mut columns = layout.columns.iter();
-    if let Some(near) = columns.find(|column| is_typo(name.as_bytes(), column.as_bytes())) {
-        let message = format!("no piece has a field `{name}`, and the script sets no such note");
-        stack.fail_with_hint(message, format!("did you mean `{near}`?"))
-    }
-}
-
 /// Words with digits are left alone, since `cost1` and `cost2` are both meant.
 fn is_typo(name: &[u8], key: &[u8]) -> bool {
     let is_plain =

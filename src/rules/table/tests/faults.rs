@@ -227,16 +227,6 @@ fn endless_work_ends() {
 }
 
 #[test]
-fn a_misspelt_column_is_found_in_a_script_with_computed_keys() {
-    let with_keys = |body: &str| in_turn(&format!("game[tostring(player.seat)] = 1 {body}"));
-    let cases = [
-        ("game.pile:sum('rnak')", "did you mean `rank`?"),
-        ("game.pile:where { rnak = 1 }", "did you mean `rank`?"),
-    ];
-    assert_faults(with_keys, "script-error", &cases);
-}
-
-#[test]
 fn a_note_is_not_taken_for_a_withheld_function() {
     let fault = fault(&in_turn("player.load = player.load + 1"));
     assert!(fault.starts_with("script-error 2: "), "{fault}");

@@ -288,7 +288,11 @@ fn seven_seats_play_in_the_tabs_of_one_browser() {
     edit(&folder, "cards.csv", "name,cost", "name,count");
     edit(&folder, "cards.csv", ",1\n", ",2\n");
     let people = ["human"; 7].join(",");
-    let served = Served::start(&folder, &format!("play . --web --json --bots {people}"));
+    // In some deals the first seat is left with two alike, and so with no choice.
+    let served = Served::start(
+        &folder,
+        &format!("play . --web --json --seed 1 --bots {people}"),
+    );
     let first = Screen::at(&served, &urls(&served)[0]);
     let Some(mut browser) = Browser::open("about:blank") else {
         return;

@@ -263,6 +263,15 @@ fn a_language_may_have_counts_of_its_own() {
 }
 
 #[test]
+fn a_language_may_have_a_filter_of_its_own() {
+    let game =
+        "game.languages = ['en', 'ru']\n[deck.cards]\nwhere.set = { en = 'west', ru = 'east' }
+        cards = [{ name = 'A', set = 'west' }, { name = 'B', set = 'east' }]";
+    let folder = Folder::with(&[("game.toml", game)]);
+    assert_eq!(column(&folder, ". --lang ru", "name"), json!([["B", 1]]));
+}
+
+#[test]
 fn a_count_that_tests_a_column_is_worked_out_for_each_row() {
     let game = "[deck.spells]\ncount = '2 if rare else 0'
         cards = [{ name = 'Bolt', rare = true }, { name = 'Fog', rare = false }]\n[token.pawn]";

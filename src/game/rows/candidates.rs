@@ -96,14 +96,17 @@ impl<'a> Candidates<'a> {
 
     /// Those that `where` keeps. They are made one at a time, since few may have any copies.
     pub fn kept(&self) -> impl Iterator<Item = Result<Candidate<'_>>> {
-        let judge = self.original.as_deref().unwrap_or(self);
+        let first = self.original.as_deref().unwrap_or(self);
+        // A `where` that has its own values for this language reads this language's rows.
+        let has_one_filter = first.filter == self.filter;
         let mut originals = self.original.iter().flat_map(|original| original.all());
         self.all().filter_map(move |(fields, at)| {
             let original = originals.next().map(|(fields, _)| fields);
-            let is_kept = judge.filter.keeps(original.as_ref().unwrap_or(&fields));
+            let judged = original.as_ref().filter(|_| has_one_filter);
+            let is_kept = self.filter.keeps(judged.unwrap_or(&fields));
             let candidate = || Candidate {
                 fields: self.in_one_language(fields),
-                original: original.map(|fields| judge.in_one_language(fields)),
+                original: original.map(|fields| first.in_one_language(fields)),
                 at,
             };
             is_kept.map(|is_kept| is_kept.then(candidate)).transpose()

@@ -9,6 +9,7 @@ use crate::game::language::Language;
 use crate::game::tree::Located;
 
 /// A `where` table. It reads a spreadsheet's columns of the first language.
+#[derive(PartialEq)]
 pub struct RowFilter {
     /// Each field's name, and the values of which it must have one.
     wanted: Vec<(String, Vec<String>)>,
